@@ -1,0 +1,67 @@
+/* What the subcommands share: their arguments, their output and their exit status. */
+#ifndef WEFT_CLI_COMMAND_H
+#define WEFT_CLI_COMMAND_H
+
+#include <weft/context.h>
+#include <weft/monitor.h>
+#include <weft/options.h>
+#include <weft/result.h>
+
+enum { EXIT_ANSWER = 0, EXIT_VERDICT = 1, EXIT_USAGE = 2, EXIT_SYSTEM = 3, EXIT_INTERRUPTED = 130 };
+
+typedef struct Invocation {
+    weft_context *context;
+    weft_options *options;
+    char **operands; /* the arguments that are not options */
+    int operand_count;
+    weft_monitor monitor; /* warns on standard error, and shows progress if that is a terminal */
+    weft_error error;
+} Invocation;
+
+typedef struct Command {
+    const char *name;
+    const char *operands; /* as in help, such as "[FILE]" */
+    const char *summary;
+    const char *example;
+    unsigned options; /* its WEFT_FOR_ bit */
+    bool reads_file;  /* its one optional operand is a file of options, which flags override */
+    int (*run)(Invocation *invocation);
+} Command;
+
+/* The commands of `weft`; the list ends with NULL. */
+const Command *const *weft_commands(void);
+
+/* Runs a program made of `commands`, and returns its exit status. */
+int command_main(const char *program, const Command *const *commands, int argc, char **argv);
+
+/* Reads flags and operands. `argv[0]` is the command's name. */
+weft_status read_arguments(const Command *command, int argc, char **argv, Invocation *invocation,
+                           bool *wants_help);
+
+void print_overview(const char *program, const Command *const *commands, FILE *stream);
+void print_help(const char *program, const Command *command, FILE *stream);
+
+/* Prints invocation->error and returns its exit status. */
+int report_failure(Invocation *invocation);
+
+/* Prints a usage error and returns EXIT_USAGE. */
+int report_usage(const char *format, ...) WEFT_PRINTF(1, 2);
+
+/* --format, or else what the extension of --output implies. */
+weft_format output_format(const weft_options *options);
+
+/* Lets `write` fill --output, whole or not at all, or else standard output. */
+typedef weft_status (*Writer)(const void *subject, weft_format format, FILE *stream,
+                              weft_error *error);
+int emit(Invocation *invocation, Writer write, const void *subject);
+
+/* Emits a result and destroys it. Returns `verdict` unless writing fails. */
+int emit_result(Invocation *invocation, weft_result *result, int verdict);
+
+/* The terminal's side of a monitor. Once progress has been reported, the first Ctrl-C asks the
+   work to stop and a second one ends the program. */
+weft_monitor terminal_monitor(void);
+void terminal_clear_progress(void);
+bool terminal_interrupted(void);
+
+#endif

@@ -1,0 +1,82 @@
+/* From a command line to a command that runs. */
+#include "command.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <weft/output.h>
+
+/* An output that cannot be written should fail before the work, not after it. */
+static weft_status try_output(Invocation *invocation)
+{
+    const char *path = weft_options_text(invocation->options, "output");
+    return path && strcmp(path, "-") != 0 ? weft_output_check(path, &invocation->error) : WEFT_OK;
+}
+
+static int invoke(const char *program, const Command *command, int argc, char **argv,
+                  Invocation *invocation)
+{
+    bool wants_help = false;
+    if (!invocation->context || !invocation->options || !invocation->operands) {
+        weft_fail(&invocation->error, WEFT_NO_MEMORY, "out of memory");
+        return report_failure(invocation);
+    }
+    if (read_arguments(command, argc, argv, invocation, &wants_help) != WEFT_OK)
+        return report_failure(invocation);
+    if (wants_help) {
+        print_help(program, command, stdout);
+        return EXIT_ANSWER;
+    }
+    return try_output(invocation) == WEFT_OK ? command->run(invocation)
+                                             : report_failure(invocation);
+}
+
+static int run_command_line(const char *program, const Command *command, int argc, char **argv)
+{
+    Invocation invocation = {.context = weft_context_create(),
+                             .options = weft_options_create(),
+                             .operands = calloc((size_t)argc, sizeof(char *)),
+                             .monitor = terminal_monitor()};
+    int status = invoke(program, command, argc, argv, &invocation);
+    free((void *)invocation.operands);
+    weft_options_destroy(invocation.options);
+    weft_context_destroy(invocation.context);
+    return status;
+}
+
+static const Command *find_command(const Command *const *commands, const char *name)
+{
+    while (*commands && strcmp((*commands)->name, name) != 0)
+        commands++;
+    return *commands;
+}
+
+int command_main(const char *program, const Command *const *commands, int argc, char **argv)
+{
+    /* A closed pipe or a file-size limit is then a write error that can be reported. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    if (argc < 2) {
+        print_overview(program, commands, stderr);
+        return EXIT_USAGE;
+    }
+    const char *name = argv[1];
+    if (strcmp(name, "--version") == 0) {
+        printf("%s %s\n", program, weft_version());
+        return EXIT_ANSWER;
+    }
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
+        const Command *topic = argc > 2 ? find_command(commands, argv[2]) : NULL;
+        if (topic)
+            print_help(program, topic, stdout);
+        else
+            print_overview(program, commands, stdout);
+        return EXIT_ANSWER;
+    }
+    const Command *command = find_command(commands, name);
+    if (command)
+        return run_command_line(program, command, argc - 1, argv + 1);
+    report_usage("unknown command '%s'", name);
+    print_overview(program, commands, stderr);
+    return EXIT_USAGE;
+}

@@ -1,0 +1,67 @@
+/* --help, from the commands and the option table. */
+#include "command.h"
+
+#include <string.h>
+
+enum { HELP_COLUMN = 30, LINE_WIDTH = 100 };
+
+void print_overview(const char *program, const Command *const *commands, FILE *stream)
+{
+    fprintf(stream, "usage: %s COMMAND [options]\n\n", program);
+    for (; *commands; commands++)
+        fprintf(stream, "  %-10s%s\n", (*commands)->name, (*commands)->summary);
+    fprintf(stream, "\n`%s COMMAND --help` lists a command's options.\n", program);
+}
+
+static void print_wrapped(const char *text, int column, FILE *stream)
+{
+    while (*text) {
+        int length = (int)strcspn(text, " ");
+        if (column >= HELP_COLUMN && column + 1 + length > LINE_WIDTH) {
+            fputc('\n', stream);
+            column = 0;
+        }
+        int gap = column < HELP_COLUMN ? HELP_COLUMN - column : 1;
+        column += fprintf(stream, "%*s%.*s", gap, "", length, text);
+        text += length + (text[length] == ' ');
+    }
+    fputc('\n', stream);
+}
+
+static void print_option(const weft_option *option, FILE *stream)
+{
+    const weft_parameter *value = &option->value;
+    int column =
+        option->letter ? fprintf(stream, "  -%c, ", option->letter) : fprintf(stream, "  ");
+    column +=
+        fprintf(stream, "--%s %s", value->name, option->placeholder ? option->placeholder : "");
+    bool shows_default =
+        value->fallback && (value->kind != WEFT_FLAG || strcmp(value->fallback, "no") != 0);
+    char text[1024];
+    snprintf(text, sizeof text, "%s%s%s%s%s%s", value->choices ? value->choices : "",
+             value->choices ? ": " : "", value->help, shows_default ? " (" : "",
+             shows_default ? value->fallback : "", shows_default ? ")" : "");
+    print_wrapped(text, column, stream);
+}
+
+void print_help(const char *program, const Command *command, FILE *stream)
+{
+    fprintf(stream, "usage: %s %s %s%s[options]\n%s\n", program, command->name, command->operands,
+            *command->operands ? " " : "", command->summary);
+    if (command->reads_file)
+        fputs("FILE is an INI file whose keys are these options, or an earlier JSON result. "
+              "Flags override it.\n",
+              stream);
+    if (command->example)
+        fprintf(stream, "\nExample: %s %s %s\n", program, command->name, command->example);
+    const char *topic, *shown = NULL;
+    const weft_option *option;
+    for (size_t i = 0; (option = weft_option_at(i, &topic)); i++) {
+        if (!(option->commands & command->options))
+            continue;
+        if (topic != shown)
+            fprintf(stream, "\n%s\n", topic);
+        shown = topic;
+        print_option(option, stream);
+    }
+}

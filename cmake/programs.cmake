@@ -1,0 +1,11 @@
+file(GLOB cli_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/cli/*.c
+                                        ${PROJECT_SOURCE_DIR}/cli/commands/*.c)
+list(FILTER cli_sources EXCLUDE REGEX "/cli/main\\.c$")
+add_library(weft_cli OBJECT ${cli_sources})
+target_include_directories(weft_cli PUBLIC cli)
+target_link_libraries(weft_cli PUBLIC weft_objects)
+
+add_executable(weft_program cli/main.c)
+# Plug-ins call back into the program's copy of the library.
+set_target_properties(weft_program PROPERTIES OUTPUT_NAME weft ENABLE_EXPORTS ON)
+target_link_libraries(weft_program PRIVATE weft_cli weft_objects)

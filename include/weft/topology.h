@@ -1,0 +1,80 @@
+/* Topologies, as functions from (router, port) to link, so that nothing needs the whole graph. */
+#ifndef WEFT_TOPOLOGY_H
+#define WEFT_TOPOLOGY_H
+
+#include <weft/context.h>
+
+#define WEFT_MAX_RADIX 255
+#define WEFT_MAX_LATENCY 30000
+#define WEFT_MAX_ENDPOINTS (UINT32_C(1) << 30)
+#define WEFT_MAX_ROUTERS (UINT32_C(1) << 30)
+
+typedef enum weft_link_kind {
+    WEFT_NO_LINK,       /* an unused port, such as at the edge of a mesh */
+    WEFT_ENDPOINT_LINK, /* `peer` is an endpoint */
+    WEFT_LOCAL_LINK,
+    WEFT_GLOBAL_LINK /* takes --global-latency and --global-buffer */
+} weft_link_kind;
+
+/* One direction of a link, seen from a router's port. Credits return with the same latency. */
+typedef struct weft_link {
+    weft_link_kind kind;
+    uint32_t peer;    /* the router or endpoint at the far end */
+    uint32_t port;    /* the far router's port */
+    uint32_t latency; /* cycles, from 1 to WEFT_MAX_LATENCY */
+    double rate;      /* flits a cycle, above 0 and at most 1 */
+} weft_link;
+
+typedef struct weft_attachment {
+    uint32_t router, port;
+} weft_attachment;
+
+typedef struct weft_topology weft_topology;
+
+typedef struct weft_topology_descriptor {
+    weft_descriptor about;
+    const char *default_routing;            /* a spec that is free of deadlock here */
+    uint32_t local_latency, global_latency; /* the family's defaults; 0 means 1 */
+
+    /* Fills in `topology`, whose descriptor, family and latencies are already set. */
+    weft_status (*create)(weft_topology *topology, const weft_arguments *arguments,
+                          weft_error *error);
+    /* Optional: frees `data`, also after a failed create. Left out, free() does. */
+    void (*destroy)(void *data);
+
+    /* The link that leaves by a port below `radix`. */
+    weft_link (*output)(const weft_topology *topology, uint32_t router, uint32_t port);
+    /* The link that enters by a port. Leave it out if each link has an equal one back. */
+    weft_link (*input)(const weft_topology *topology, uint32_t router, uint32_t port);
+
+    /* Where an endpoint's packets leave the network. */
+    weft_attachment (*ejection)(const weft_topology *topology, uint32_t endpoint);
+    /* Where they enter it. Leave it out if that is the same port. */
+    weft_attachment (*injection)(const weft_topology *topology, uint32_t endpoint);
+
+    /* Optional: a router's name in the family's own coordinates, such as "(3,4)". */
+    void (*name_router)(const weft_topology *topology, uint32_t router, char *name, size_t size);
+} weft_topology_descriptor;
+
+/* Read-only once created. */
+struct weft_topology {
+    const weft_topology_descriptor *descriptor;
+    const char *family; /* what routings and patterns must fit; the descriptor's name at first */
+    uint32_t local_latency, global_latency;
+
+    uint32_t routers, endpoints;
+    uint32_t radix; /* the most ports of any router */
+
+    /* Where routers lie on a grid: id = x0 + sides[0]*(x1 + sides[1]*...). Else 0 dimensions. */
+    uint32_t dimensions;
+    uint32_t sides[WEFT_MAX_DIMENSIONS];
+    uint32_t concentration; /* endpoints on each router that has any; 0 if they differ */
+
+    /* Routers in a group, with consecutive ids, and its endpoints, likewise; else both 0.
+       A group is always simulated as one piece. */
+    uint32_t group_routers, group_endpoints;
+
+    void *data; /* the family's own */
+};
+
+#endif

@@ -1,0 +1,130 @@
+#include "core/context.h"
+
+#include "core/array.h"
+#include "core/error.h"
+#include "core/text.h"
+#include "core/value.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Entry {
+    const weft_descriptor *descriptor;
+} Entry;
+
+typedef struct Registry {
+    Entry *entries;
+    size_t count, capacity;
+} Registry;
+
+struct weft_context {
+    Registry registries[WEFT_KIND_COUNT];
+};
+
+static const char *const kind_names[WEFT_KIND_COUNT] = {"topology", "routing", "pattern",
+                                                        "arrival process", "workload"};
+
+weft_context *context_create_empty(void)
+{
+    return calloc(1, sizeof(weft_context));
+}
+
+void weft_context_destroy(weft_context *context)
+{
+    for (size_t kind = 0; context && kind < WEFT_KIND_COUNT; kind++)
+        free(context->registries[kind].entries);
+    free(context);
+}
+
+bool descriptor_fits(const weft_descriptor *descriptor, const char *family)
+{
+    return !family || !descriptor->topologies || name_position(descriptor->topologies, family) >= 0;
+}
+
+static bool share_a_family(const weft_descriptor *a, const weft_descriptor *b)
+{
+    if (!a->topologies)
+        return true;
+    for (const char *rest = a->topologies; *rest; rest += *rest == '|') {
+        char family[SPEC_NAME_SIZE];
+        size_t length = strcspn(rest, "|");
+        snprintf(family, sizeof family, "%.*s", (int)length, rest);
+        if (descriptor_fits(b, family))
+            return true;
+        rest += length;
+    }
+    return false;
+}
+
+weft_status weft_context_add(weft_context *context, const weft_descriptor *descriptor,
+                             weft_error *error)
+{
+    if (descriptor->abi != WEFT_ABI)
+        return BAD_INPUT(error, "a descriptor was built for ABI %u; rebuild it for ABI %d",
+                         descriptor->abi, WEFT_ABI);
+    if ((unsigned)descriptor->kind >= WEFT_KIND_COUNT || !descriptor->name || !descriptor->help)
+        return BAD_INPUT(error, "a descriptor needs a kind, a name and a line of help");
+    Registry *registry = &context->registries[descriptor->kind];
+    for (size_t i = 0; i < registry->count; i++) {
+        const weft_descriptor *other = registry->entries[i].descriptor;
+        if (names_equal(other->name, descriptor->name) && share_a_family(other, descriptor))
+            return BAD_INPUT(error, "there already is a %s called '%s'; choose another name",
+                             kind_names[descriptor->kind], descriptor->name);
+    }
+    if (!ARRAY_RESERVE(registry->entries, registry->capacity, registry->count + 1))
+        return NO_MEMORY(error);
+    registry->entries[registry->count++].descriptor = descriptor;
+    return WEFT_OK;
+}
+
+weft_status context_add_all(weft_context *context, const weft_descriptor *const *descriptors,
+                            weft_error *error)
+{
+    for (; *descriptors; descriptors++)
+        TRY(weft_context_add(context, *descriptors, error));
+    return WEFT_OK;
+}
+
+const weft_descriptor *weft_context_at(const weft_context *context, weft_kind kind, size_t index)
+{
+    if ((unsigned)kind >= WEFT_KIND_COUNT || index >= context->registries[kind].count)
+        return NULL;
+    return context->registries[kind].entries[index].descriptor;
+}
+
+static void explain_no_match(const weft_context *context, weft_kind kind, const char *family,
+                             const char *name, weft_error *error)
+{
+    Suggestion suggestion = {.typed = name};
+    char fitting[600] = "";
+    bool known = false;
+    const weft_descriptor *descriptor;
+    for (size_t i = 0; (descriptor = weft_context_at(context, kind, i)); i++) {
+        known |= names_equal(descriptor->name, name);
+        if (descriptor_fits(descriptor, family)) {
+            suggestion_consider(&suggestion, descriptor->name);
+            text_append(fitting, sizeof fitting, "%s%s", *fitting ? ", " : "", descriptor->name);
+        }
+    }
+    if (known)
+        weft_fail(error, WEFT_BAD_INPUT, "the %s '%s' does not fit a %s network; these do: %s",
+                  kind_names[kind], name, family, fitting);
+    else
+        weft_fail(error, WEFT_BAD_INPUT, "unknown %s '%s' (choose from %s)%s", kind_names[kind],
+                  name, fitting, suggestion_text(&suggestion));
+}
+
+weft_status context_select(const weft_context *context, weft_kind kind, const char *family,
+                           const char *spec, const char *base, const weft_descriptor **descriptor,
+                           weft_arguments **arguments, weft_error *error)
+{
+    char buffer[SPEC_NAME_SIZE];
+    const char *name = spec_name(spec, buffer);
+    *arguments = NULL;
+    for (size_t i = 0; (*descriptor = weft_context_at(context, kind, i)); i++)
+        if (names_equal((*descriptor)->name, name) && descriptor_fits(*descriptor, family))
+            return weft_arguments_parse(spec, (*descriptor)->parameters, base, arguments, error);
+    explain_no_match(context, kind, family, name, error);
+    return WEFT_BAD_INPUT;
+}

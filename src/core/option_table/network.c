@@ -1,0 +1,26 @@
+#include "core/option_table/groups.h"
+
+#include <weft/topology.h>
+
+static const weft_option options[] = {
+    {STRING("topology", WEFT_SPEC, NULL,
+            "such as mesh:8x8, torus:4x6x8 or dragonfly:p=4,a=8,h=4; see `weft list`"),
+     "SPEC", .commands = FOR_NETWORKS | WEFT_FOR_SCHEDULE},
+    {STRING("routing", WEFT_SPEC, NULL,
+            "such as dor, duato or ugal:bias=30; each topology has a deadlock-free default"),
+     "SPEC", .commands = FOR_NETWORKS},
+    {INTEGER("link-latency", NULL, 1, WEFT_MAX_LATENCY,
+             "cycles on a link between routers (1; on dragonfly and Megafly, 10)"),
+     "N", .commands = FOR_NETWORKS},
+    {INTEGER("global-latency", NULL, 1, WEFT_MAX_LATENCY, "cycles on a link between groups (100)"),
+     "N", .commands = FOR_NETWORKS},
+    {STRING("faults", WEFT_TEXT, NULL,
+            "failed parts: links=N or routers=N at random, or file=PATH"),
+     "SPEC", .commands = FOR_NETWORKS},
+    {FLAG("allow-deadlock", "no", "run with too few VCs or with a dependency cycle"),
+     .commands = FOR_NETWORKS},
+    {INTEGER("seed", "1", 0, 9007199254740991.0, "the same seed gives the same result anywhere"),
+     "N", .commands = FOR_NETWORKS},
+};
+
+const OptionGroup network_options = {"Network", options, COUNT_OF(options)};

@@ -1,0 +1,46 @@
+#include "core/option_table/groups.h"
+#include "core/text.h"
+
+static const OptionGroup *const groups[] = {
+    &network_options, &traffic_options, &router_options, &class_options,  &workload_options,
+    &run_options,     &sweep_options,   &model_options,  &check_options,  &schedule_options,
+    &report_options,  &booksim_options, &plugin_options, &output_options,
+};
+
+const weft_option *weft_option_at(size_t index, const char **topic)
+{
+    for (size_t i = 0; i < COUNT_OF(groups); i++) {
+        if (!groups[i])
+            continue;
+        if (index < groups[i]->count) {
+            if (topic)
+                *topic = groups[i]->topic;
+            return &groups[i]->options[index];
+        }
+        index -= groups[i]->count;
+    }
+    return NULL;
+}
+
+const weft_option *weft_option_find(const char *name)
+{
+    const weft_option *option;
+    for (size_t i = 0; (option = weft_option_at(i, NULL)); i++)
+        if (names_equal(option->value.name, name))
+            break;
+    return option;
+}
+
+weft_status weft_option_check_name(const char *name, unsigned commands, weft_error *error)
+{
+    const weft_option *option = weft_option_find(name);
+    if (option && option->commands & commands)
+        return WEFT_OK;
+    if (option)
+        return BAD_INPUT(error, "--%s does not apply to this command", option->value.name);
+    Suggestion suggestion = {.typed = name};
+    for (size_t i = 0; (option = weft_option_at(i, NULL)); i++)
+        if (option->commands & commands)
+            suggestion_consider(&suggestion, option->value.name);
+    return BAD_INPUT(error, "unknown option '%.60s'%s", name, suggestion_text(&suggestion));
+}

@@ -1,0 +1,25 @@
+/* What the library's own layers need of options beyond the public calls. */
+#ifndef WEFT_CORE_OPTIONS_H
+#define WEFT_CORE_OPTIONS_H
+
+#include <weft/options.h>
+
+/* Appends a value that was read from a file; a line of 0 means that it is not known. */
+weft_status options_add_from_file(weft_options *options, const char *name, const char *value,
+                                  const char *path, size_t line, weft_error *error);
+
+/* The folder against which paths in an option's last value are resolved; NULL for the working
+   folder. */
+const char *options_base(const weft_options *options, const char *name);
+
+/* Puts the option's name, and its file and line if it has any, before a failure's message.
+   Returns `status`, and does nothing else unless that is WEFT_BAD_INPUT. */
+weft_status options_blame(const weft_options *options, const char *name, weft_status status,
+                          weft_error *error);
+
+weft_status options_set_integer(weft_options *options, const char *name, int64_t value,
+                                weft_error *error);
+weft_status options_set_real(weft_options *options, const char *name, double value,
+                             weft_error *error);
+
+#endif

@@ -1,0 +1,70 @@
+#include "formats/csv.h"
+
+#include "core/error.h"
+
+#include <string.h>
+
+static bool collect_columns(json_t *object, const char *prefix, json_t *columns)
+{
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
+        char name[256];
+        json_t *value = json_object_iter_value(at);
+        snprintf(name, sizeof name, "%s%s%s", prefix, *prefix ? "." : "", json_object_iter_key(at));
+        if (json_is_object(value) && !collect_columns(value, name, columns))
+            return false;
+        if (!json_is_object(value) && !json_is_array(value) &&
+            json_object_set_new(columns, name, json_null()) != 0)
+            return false;
+    }
+    return true;
+}
+
+static void write_text(const char *text, FILE *stream)
+{
+    char first = text[strspn(text, " ")];
+    bool formula = first && strchr("=+-@\t\r\n", first);
+    bool quoted = formula || strpbrk(text, ",;\"\r\n\t");
+    fputs(quoted ? "\"" : "", stream);
+    fputs(formula ? "'" : "", stream);
+    for (; *text; text++) {
+        if (*text == '"')
+            fputc('"', stream);
+        fputc(*text, stream);
+    }
+    fputs(quoted ? "\"" : "", stream);
+}
+
+static void write_cell(const json_t *value, FILE *stream)
+{
+    if (json_is_string(value))
+        write_text(json_string_value(value), stream);
+    else if (json_is_number(value) || json_is_boolean(value))
+        json_dumpf(value, stream, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+}
+
+/* A NULL row is the header. */
+static void write_row(json_t *columns, const json_t *row, FILE *stream)
+{
+    for (void *at = json_object_iter(columns); at;) {
+        if (row)
+            write_cell(json_at(row, json_object_iter_key(at)), stream);
+        else
+            write_text(json_object_iter_key(at), stream);
+        at = json_object_iter_next(columns, at);
+        fputc(at ? ',' : '\n', stream);
+    }
+}
+
+weft_status csv_write_rows(const json_t *rows, FILE *stream, weft_error *error)
+{
+    json_t *columns = json_object();
+    bool collected = columns != NULL;
+    for (size_t i = 0; collected && i < json_array_size(rows); i++)
+        collected = collect_columns(json_array_get(rows, i), "", columns);
+    if (collected)
+        write_row(columns, NULL, stream);
+    for (size_t i = 0; collected && i < json_array_size(rows); i++)
+        write_row(columns, json_array_get(rows, i), stream);
+    json_decref(columns);
+    return collected ? stream_finish(stream, error) : NO_MEMORY(error);
+}

@@ -1,0 +1,117 @@
+/* Options to and from files: INI, or an earlier JSON result. */
+#include "core/error.h"
+#include "core/options.h"
+#include "core/text.h"
+#include "formats/result.h"
+
+#include <ini.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct IniReader {
+    Input *input;
+    weft_options *options;
+    char *line;
+    bool started;
+    weft_status status;
+    weft_error *error;
+} IniReader;
+
+/* inih's lines are short, so it sees only the start of each; values come from the whole line. */
+static char *next_line(char *buffer, int size, void *user)
+{
+    IniReader *reader = user;
+    if (reader->status == WEFT_OK)
+        reader->status = input_line(reader->input, &reader->line, reader->error);
+    if (reader->status != WEFT_OK || !reader->line)
+        return NULL;
+    char *line = reader->line = text_trim(reader->line);
+    if (strncmp(line, "--", 2) == 0)
+        line += 2;
+    const weft_option *alone = weft_option_find(line);
+    bool title = !reader->started && !alone && !strpbrk(line, "=:");
+    reader->started |= *line && !strchr(";#", *line);
+    if (title || strncmp(line, "//", 2) == 0)
+        *line = '\0';
+    snprintf(buffer, (size_t)size - 1, "%s%s", line, alone ? "=" : "");
+    return buffer;
+}
+
+static char *value_of(char *line)
+{
+    char *value = line + strcspn(line, "=:");
+    value = text_trim(*value ? value + 1 : value);
+    char *closing = *value == '"' || *value == '\'' ? strrchr(value + 1, *value) : NULL;
+    if (closing) {
+        *closing = '\0';
+        return value + 1;
+    }
+    for (char *at = value; *at; at++)
+        if (strchr(";#", *at) && (at == value || strchr(" \t", at[-1]) || !at[1])) {
+            *at = '\0';
+            break;
+        }
+    return text_trim(value);
+}
+
+static int take_assignment(void *user, const char *section, const char *name, const char *start)
+{
+    (void)section, (void)start;
+    IniReader *reader = user;
+    const weft_option *option = weft_option_find(name);
+    bool bare_flag = option && option->value.kind == WEFT_FLAG && !strpbrk(reader->line, "=:");
+    reader->status = options_add_from_file(
+        reader->options, name, bare_flag ? "yes" : value_of(reader->line),
+        input_path(reader->input), input_line_number(reader->input), reader->error);
+    return 1;
+}
+
+static weft_status read_ini(Input *input, weft_options *options, weft_error *error)
+{
+    IniReader reader = {.input = input, .options = options, .error = error};
+    int bad_line = ini_parse_stream(next_line, &reader, take_assignment, &reader);
+    if (bad_line > 0)
+        return BAD_INPUT(error, "%s:%d: expected `option = value`", input_path(input), bad_line);
+    return bad_line < 0 ? NO_MEMORY(error) : reader.status;
+}
+
+static weft_status read_json(Input *input, weft_options *options, weft_error *error)
+{
+    json_t *document;
+    TRY(json_read(input, &document, error));
+    weft_status status =
+        options_from_json(options, json_object_get(document, "config"), input_path(input), error);
+    json_decref(document);
+    return status;
+}
+
+weft_status weft_options_load(weft_options *options, const char *path, weft_error *error)
+{
+    Input *input;
+    char first = '\0';
+    TRY(input_open(path, &input, error));
+    weft_options *loaded = weft_options_create();
+    weft_status status = loaded ? input_peek(input, &first, error) : NO_MEMORY(error);
+    if (status == WEFT_OK)
+        status = first == '{' ? read_json(input, loaded, error) : read_ini(input, loaded, error);
+    if (status == WEFT_OK)
+        status = weft_options_override(options, loaded, error);
+    weft_options_destroy(loaded);
+    input_close(input);
+    return status;
+}
+
+weft_status weft_options_write(const weft_options *options, FILE *stream, weft_error *error)
+{
+    const weft_option *option;
+    for (size_t i = 0; (option = weft_option_at(i, NULL)); i++) {
+        const char *name = option->value.name, *value;
+        for (size_t k = 0;
+             !option->command_line_only && (value = weft_options_at(options, name, k)); k++) {
+            if (strpbrk(value, "\r\n"))
+                return BAD_INPUT(error, "--%s holds a line break, which an INI file cannot", name);
+            fprintf(stream, strpbrk(value, ";#\"'") ? "%s = \"%s\"\n" : "%s = %s\n", name, value);
+        }
+    }
+    return stream_finish(stream, error);
+}

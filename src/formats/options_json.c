@@ -1,0 +1,105 @@
+/* Options to and from the `config` of a result. */
+#include "core/error.h"
+#include "core/options.h"
+#include "core/text.h"
+#include "core/value.h"
+#include "formats/result.h"
+
+#include <string.h>
+
+/* Results carry 15 digits, so a number that needs more stays text and loses nothing. */
+static bool survives_as_number(const char *text)
+{
+    double value;
+    char shortest[REAL_TEXT_SIZE];
+    if (!parse_real(text, &value))
+        return false;
+    size_t digits = 0;
+    for (const char *at = format_real(value, shortest); *at && *at != 'e'; at++)
+        digits += (*at >= '1' && *at <= '9') || (*at == '0' && digits > 0);
+    return digits <= 15;
+}
+
+static json_t *value_to_json(const weft_parameter *parameter, const char *text)
+{
+    int64_t integer;
+    if (parameter->kind == WEFT_FLAG)
+        return json_boolean(value_integer(parameter, text));
+    if (parameter->kind != WEFT_INTEGER && parameter->kind != WEFT_REAL &&
+        parameter->kind != WEFT_TEXT)
+        return json_user_text(text);
+    if (parameter->kind != WEFT_REAL && text[0] != '0' && parse_integer(text, &integer))
+        return json_integer(integer);
+    if (parameter->kind == WEFT_INTEGER)
+        return json_integer(value_integer(parameter, text));
+    return survives_as_number(text) ? json_real(value_real(text)) : json_user_text(text);
+}
+
+static json_t *values_to_json(const weft_options *options, const weft_parameter *parameter)
+{
+    size_t count = weft_options_count(options, parameter->name);
+    if (count <= 1)
+        return value_to_json(parameter, weft_options_text(options, parameter->name));
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++) {
+        const char *text = weft_options_at(options, parameter->name, i);
+        if (json_array_append_new(list, value_to_json(parameter, text)) != 0) {
+            json_decref(list);
+            return NULL;
+        }
+    }
+    return list;
+}
+
+json_t *options_to_json(const weft_options *options, unsigned commands)
+{
+    json_t *config = json_object();
+    const weft_option *option;
+    for (size_t i = 0; (option = weft_option_at(i, NULL)); i++) {
+        const char *name = option->value.name;
+        if (option->host || !(option->commands & commands) || !weft_options_text(options, name))
+            continue;
+        if (json_object_set_new(config, name, values_to_json(options, &option->value)) != 0) {
+            json_decref(config);
+            return NULL;
+        }
+    }
+    return config;
+}
+
+static weft_status add_json_value(weft_options *options, const char *name, const json_t *value,
+                                  const char *path, weft_error *error)
+{
+    char number[REAL_TEXT_SIZE];
+    const char *text = number;
+    if (json_is_null(value))
+        return WEFT_OK;
+    if (json_is_string(value))
+        text = json_string_value(value);
+    else if (json_is_boolean(value))
+        text = json_is_true(value) ? "yes" : "no";
+    else if (json_is_integer(value))
+        snprintf(number, sizeof number, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+    else if (json_is_real(value))
+        format_real(json_real_value(value), number);
+    else
+        return BAD_INPUT(error, "%s: %.60s must be text, a number or a list of them", path, name);
+    return options_add_from_file(options, name, text, path, 0, error);
+}
+
+weft_status options_from_json(weft_options *options, const json_t *config, const char *path,
+                              weft_error *error)
+{
+    if (!json_is_object(config))
+        return BAD_INPUT(error, "%s has no \"config\" to run again", path);
+    json_t *object = (json_t *)config; /* Jansson's iterators take no const */
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
+        const char *name = json_object_iter_key(at);
+        const json_t *value = json_object_iter_value(at);
+        if (!json_is_array(value))
+            TRY(add_json_value(options, name, value, path, error));
+        for (size_t i = 0; i < json_array_size(value); i++)
+            TRY(add_json_value(options, name, json_array_get(value, i), path, error));
+    }
+    return WEFT_OK;
+}

@@ -1,0 +1,19 @@
+/* How each kind of result is shown to people and to spreadsheets. */
+#ifndef WEFT_REPORT_WRITERS_H
+#define WEFT_REPORT_WRITERS_H
+
+#include "formats/result.h"
+
+typedef struct ResultWriter {
+    const char *format; /* the document's, such as "weft-result/1" */
+    weft_status (*text)(const json_t *document, FILE *stream, weft_error *error);
+    /* Optional. Left out, the document is one row. */
+    weft_status (*csv)(const json_t *document, FILE *stream, weft_error *error);
+} ResultWriter;
+
+extern const ResultWriter run_writer __attribute__((weak)), sweep_writer __attribute__((weak)),
+    model_writer __attribute__((weak)), fit_writer __attribute__((weak)),
+    check_writer __attribute__((weak)), verify_writer __attribute__((weak)),
+    list_writer __attribute__((weak));
+
+#endif

@@ -1,0 +1,28 @@
+/* Building a routing, and the rules that the engine and the deadlock proof must share. */
+#ifndef WEFT_ROUTING_ROUTING_H
+#define WEFT_ROUTING_ROUTING_H
+
+#include <weft/options.h>
+#include <weft/routing.h>
+
+/* The built-in routings, a list a folder; each list ends with NULL. */
+extern const weft_descriptor *const grid_routings[] __attribute__((weak));
+extern const weft_descriptor *const high_radix_routings[] __attribute__((weak));
+extern const weft_descriptor *const tree_routings[] __attribute__((weak));
+extern const weft_descriptor *const graph_routings[] __attribute__((weak));
+
+/* Builds what --routing describes, or the topology's default, and writes its canonical value
+   back to `options`. Failures name the option. */
+weft_status routing_create(const weft_context *context, const weft_topology *topology,
+                           uint32_t router_delay, weft_options *options, weft_routing **routing,
+                           weft_error *error);
+void routing_destroy(weft_routing *routing);
+
+/* The VCs of a set, or of WEFT_ANY_VC, when there are `vcs`. With fewer than the routing needs,
+   each set has one VC and the later sets share the last. */
+uint32_t routing_vc_mask(const weft_routing *routing, unsigned set, unsigned vcs);
+
+/* The VCs on which a packet in `phase` may leave the network. */
+uint32_t routing_eject_mask(const weft_routing *routing, unsigned phase, unsigned vcs);
+
+#endif

@@ -1,0 +1,25 @@
+/* The context that knows everything built in. */
+#include "core/context.h"
+#include "core/error.h"
+#include "routing/routing.h"
+#include "topology/topology.h"
+
+extern const weft_descriptor *const builtin_patterns[] __attribute__((weak));
+extern const weft_descriptor *const builtin_injections[] __attribute__((weak));
+extern const weft_descriptor *const builtin_workloads[] __attribute__((weak));
+
+weft_context *weft_context_create(void)
+{
+    const weft_descriptor *const *lists[] = {
+        builtin_topologies(), grid_routings,    high_radix_routings, tree_routings,
+        graph_routings,       builtin_patterns, builtin_injections,  builtin_workloads,
+    };
+    weft_context *context = context_create_empty();
+    for (size_t i = 0; context && i < COUNT_OF(lists); i++) {
+        if (lists[i] && context_add_all(context, lists[i], NULL) != WEFT_OK) {
+            weft_context_destroy(context);
+            return NULL;
+        }
+    }
+    return context;
+}

@@ -1,0 +1,55 @@
+/* Building a topology, and the questions that every layer asks of one. */
+#ifndef WEFT_TOPOLOGY_TOPOLOGY_H
+#define WEFT_TOPOLOGY_TOPOLOGY_H
+
+#include <weft/options.h>
+#include <weft/topology.h>
+
+/* The built-in families; the list ends with NULL. */
+const weft_descriptor *const *builtin_topologies(void);
+
+/* Builds what --topology, --link-latency and --global-latency describe, and writes their
+   canonical values back to `options`. Failures name the option. */
+weft_status topology_create(const weft_context *context, weft_options *options,
+                            weft_topology **topology, weft_error *error);
+void topology_destroy(weft_topology *topology);
+
+/* For a family's `create`: sets the size, or refuses one that is past the limits. */
+weft_status topology_set_size(weft_topology *topology, double routers, double endpoints,
+                              double radix, weft_error *error);
+
+static inline weft_link topology_output(const weft_topology *topology, uint32_t router,
+                                        uint32_t port)
+{
+    return topology->descriptor->output(topology, router, port);
+}
+
+static inline weft_link topology_input(const weft_topology *topology, uint32_t router,
+                                       uint32_t port)
+{
+    const weft_topology_descriptor *family = topology->descriptor;
+    return (family->input ? family->input : family->output)(topology, router, port);
+}
+
+static inline weft_attachment topology_ejection(const weft_topology *topology, uint32_t endpoint)
+{
+    return topology->descriptor->ejection(topology, endpoint);
+}
+
+static inline weft_attachment topology_injection(const weft_topology *topology, uint32_t endpoint)
+{
+    const weft_topology_descriptor *family = topology->descriptor;
+    return (family->injection ? family->injection : family->ejection)(topology, endpoint);
+}
+
+static inline bool link_joins_routers(weft_link link)
+{
+    return link.kind == WEFT_LOCAL_LINK || link.kind == WEFT_GLOBAL_LINK;
+}
+
+/* A router's name in the family's coordinates, or else its id. */
+enum { ROUTER_NAME_SIZE = 128 };
+const char *topology_router_name(const weft_topology *topology, uint32_t router,
+                                 char name[ROUTER_NAME_SIZE]);
+
+#endif

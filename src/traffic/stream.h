@@ -1,0 +1,57 @@
+/* An open-loop stream of packets: when each endpoint creates one, for whom, and how long it is.
+   A stream is read-only. All that changes is in a cursor, so two cursors on one endpoint see the
+   same packets, and their gap is the endpoint's backlog. */
+#ifndef WEFT_TRAFFIC_STREAM_H
+#define WEFT_TRAFFIC_STREAM_H
+
+#include <weft/options.h>
+#include <weft/pattern.h>
+
+#define STREAM_NEVER UINT64_MAX
+
+typedef struct Stream Stream;
+
+typedef struct StreamCursor {
+    uint64_t cycle;    /* when the next packet is created, or STREAM_NEVER */
+    uint64_t sequence; /* how many came before it */
+    uint64_t random;   /* the stream's */
+    uint64_t own[3];   /* the stream's */
+} StreamCursor;
+
+typedef struct Draft {
+    uint32_t destination;
+    uint16_t flits;
+    uint8_t variant; /* which entry of the size mix it is */
+} Draft;
+
+/* Builds the stream that --traffic, --injection, --load, --packet-size and --seed describe, and
+   writes their canonical values back to `options`. Streams with different `index` are
+   independent. Failures name the option. */
+weft_status stream_create(const weft_context *context, const weft_topology *topology,
+                          weft_options *options, unsigned index, Stream **stream,
+                          weft_error *error);
+void stream_destroy(Stream *stream);
+
+/* Puts a cursor on an endpoint's first packet, and on its next one. */
+void stream_start(const Stream *stream, uint32_t endpoint, StreamCursor *cursor);
+void stream_advance(const Stream *stream, uint32_t endpoint, StreamCursor *cursor);
+
+/* The packet that a cursor is on. */
+Draft stream_draft(const Stream *stream, uint32_t endpoint, const StreamCursor *cursor);
+
+/* Whether an endpoint sends at all, at any time. */
+bool stream_sends(const Stream *stream, uint32_t endpoint);
+
+typedef struct StreamFacts {
+    uint32_t senders;
+    double load; /* flits a sender a cycle; with phases, in the last one */
+    double mean_flits;
+    uint32_t longest_packet;
+    double memory;        /* cycles over which arrivals are correlated; 0 if they are not */
+    uint64_t last_change; /* the last cycle at which pattern or load changes: 0 if they never
+                             do, STREAM_NEVER if they go on changing */
+} StreamFacts;
+
+StreamFacts stream_facts(const Stream *stream);
+
+#endif

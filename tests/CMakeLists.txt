@@ -1,0 +1,32 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+# An archive, so that each test program links only what it calls.
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(weft_test_support STATIC ${support_sources} $<TARGET_OBJECTS:weft_objects>)
+target_include_directories(weft_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src
+                                                    ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(weft_test_support
+                           PUBLIC WEFT_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+target_include_directories(weft_test_support SYSTEM PUBLIC ${WEFT_RANDOM123_DIR})
+target_link_libraries(weft_test_support PUBLIC PkgConfig::CMOCKA PkgConfig::WEFT_DEPENDENCIES
+                                               OpenMP::OpenMP_C m ${CMAKE_DL_LIBS})
+
+# FOLDER/test_NAME.c is a cmocka program and FOLDER/test_NAME.py a unittest module that drives
+# the built programs. A name that ends in _slow is left out of sanitizer builds.
+file(GLOB test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c */test_*.py)
+if(WEFT_SANITIZE)
+  list(FILTER test_files EXCLUDE REGEX "_slow\\.")
+endif()
+foreach(file IN LISTS test_files)
+  string(REGEX REPLACE "^(.*)/test_(.*)\\.(c|py)$" "\\1_\\2" name ${file})
+  if(file MATCHES "\\.c$")
+    add_executable(${name} ${file})
+    target_link_libraries(${name} PRIVATE weft_test_support)
+    add_test(NAME ${name} COMMAND ${name})
+  else()
+    add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+  endif()
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
+    "WEFT=$<TARGET_FILE:weft_program>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support")
+endforeach()
