@@ -12,6 +12,7 @@ set(WEFT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,und
 include(cmake/compiler.cmake)
 include(cmake/library.cmake)
 include(cmake/programs.cmake)
+include(cmake/mpi.cmake)
 if(WEFT_TESTS)
   enable_testing()
   add_subdirectory(tests)

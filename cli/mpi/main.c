@@ -1,0 +1,85 @@
+/* weft-mpi: every rank runs the same command line, and the job speaks and ends as one program.
+   A command may return on any rank at any time, even while the others wait for that rank. */
+#include "command.h"
+
+#include <fcntl.h>
+#include <mpi.h>
+#include <time.h>
+#include <unistd.h>
+
+extern const Command exec_command __attribute__((weak));
+
+/* Laid out as MPI_2INT. */
+typedef struct Outcome {
+    int status, rank;
+} Outcome;
+
+/* What has been buffered but not yet flushed is lost too. */
+static void silence(FILE *stream)
+{
+    int nowhere = open("/dev/null", O_WRONLY);
+    if (nowhere < 0)
+        return;
+    dup2(nowhere, fileno(stream));
+    close(nowhere);
+}
+
+/* Keeps a rank's messages until it is known whether another rank has said the same. */
+static void hold_messages(void)
+{
+    static char held[1 << 16];
+    setvbuf(stderr, held, _IOFBF, sizeof held);
+    silence(stdout);
+}
+
+/* How long a failed rank waits for the rest. Lower ranks give up first, so that one reports. */
+static double seconds_of_patience(int rank)
+{
+    int ranks;
+    MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+    return rank == 0 ? 2 : 3 + 3.0 * rank / ranks;
+}
+
+/* The worst status and the lowest rank that has it. Ends the job if this rank has failed and the
+   others go on without it. */
+static Outcome agree_on_outcome(Outcome own, MPI_Comm ending)
+{
+    static const struct timespec pause = {.tv_nsec = 2000000};
+    bool failed = own.status == EXIT_USAGE || own.status == EXIT_SYSTEM;
+    double deadline = MPI_Wtime() + seconds_of_patience(own.rank);
+    Outcome worst;
+    MPI_Request request;
+    MPI_Iallreduce(&own, &worst, 1, MPI_2INT, MPI_MAXLOC, ending, &request);
+    for (int agreed = 0; !agreed; nanosleep(&pause, NULL)) {
+        MPI_Test(&request, &agreed, MPI_STATUS_IGNORE);
+        if (!agreed && failed && MPI_Wtime() > deadline) {
+            fflush(stderr);
+            MPI_Abort(MPI_COMM_WORLD, own.status);
+        }
+    }
+    return worst;
+}
+
+int main(int argc, char **argv)
+{
+    static const Command *const commands[] = {&exec_command, NULL};
+    int threading;
+    Outcome own;
+    MPI_Comm ending; /* apart from whatever collective a command leaves unfinished */
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
+    MPI_Comm_rank(MPI_COMM_WORLD, &own.rank);
+    MPI_Comm_dup(MPI_COMM_WORLD, &ending);
+    if (own.rank != 0)
+        hold_messages();
+
+    own.status = command_main("weft-mpi", commands, argc, argv);
+    fflush(stdout);
+
+    Outcome worst = agree_on_outcome(own, ending);
+    if (own.rank != worst.rank)
+        silence(stderr);
+    fflush(stderr);
+    MPI_Comm_free(&ending);
+    MPI_Finalize();
+    return worst.status;
+}
