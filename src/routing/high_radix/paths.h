@@ -1,0 +1,285 @@
+/* The minimal path and the random detour between which UGAL and its kin decide. */
+#ifndef WEFT_ROUTING_HIGH_RADIX_PATHS_H
+#define WEFT_ROUTING_HIGH_RADIX_PATHS_H
+
+#include "legs.h"
+
+typedef struct Path {
+    uint32_t port; /* the first */
+    uint32_t hops, global_hops;
+    uint32_t wire;                  /* the latencies of its links, added up */
+    uint32_t gateway, gateway_port; /* where its first global link starts, if it has one */
+    uint32_t landing;               /* the router where that link ends */
+} Path;
+
+typedef struct Choice {
+    Path minimal, detour;
+    uint32_t waypoint;
+} Choice;
+
+/* Follows a leg hop by hop exactly as a packet would, were it at `at.router` after `packet.hops`.
+ */
+typedef struct Walk {
+    weft_position at;
+    weft_packet packet;
+} Walk;
+
+static inline Walk walk_from(const weft_packet *packet, uint32_t phase, uint32_t from, uint32_t to)
+{
+    return (Walk){{.router = from, .target = to, .phase = phase}, *packet};
+}
+
+/* Takes the next hop and returns its link; `port` gets the port that it left by. */
+static inline weft_link walk_on(const weft_routing *routing, weft_router *router, Walk *walk,
+                                uint32_t *port)
+{
+    weft_hop hops[WEFT_MAX_RADIX];
+    unsigned count = leg_candidates(routing, &walk->at, hops);
+    *port = hops[count > 1 ? leg_choose(routing, router, &walk->packet, hops, count) : 0].port;
+    weft_link link =
+        routing->topology->descriptor->output(routing->topology, walk->at.router, *port);
+    walk->at.router = link.peer;
+    walk->packet.hops++;
+    return link;
+}
+
+OUT_OF_LINE static Path walked_path(const weft_routing *routing, weft_router *router, Walk walk)
+{
+    Path path = {0};
+    while (walk.at.router != walk.at.target) {
+        uint32_t here = walk.at.router, port;
+        weft_link link = walk_on(routing, router, &walk, &port);
+        if (path.hops++ == 0)
+            path.port = port;
+        path.wire += link.latency;
+        if (link.kind == WEFT_GLOBAL_LINK) {
+            path.global_hops = 1;
+            path.gateway = here;
+            path.gateway_port = port;
+            path.landing = link.peer;
+        }
+    }
+    return path;
+}
+
+static inline Path dragonfly_path(const weft_routing *routing, uint32_t source, uint32_t target)
+{
+    const weft_dragonfly *shape = &network_of(routing)->dragonfly;
+    weft_place from = weft_place_of(&shape->groups, source);
+    weft_place to = weft_place_of(&shape->groups, target);
+    Path path = {.port = weft_dragonfly_next_port(shape, from, to), .hops = source != target};
+    if (from.group != to.group) {
+        uint32_t link = weft_groups_first_link(&shape->groups, from.group, to.group);
+        uint32_t back = weft_groups_first_link(&shape->groups, to.group, from.group);
+        path.gateway = source - from.index + weft_dragonfly_gateway(shape, link);
+        path.gateway_port = weft_dragonfly_global_port(shape, link);
+        path.landing = target - to.index + weft_dragonfly_gateway(shape, back);
+        path.global_hops = 1;
+        path.hops += (uint32_t)(path.gateway != source) + (path.landing != target);
+    }
+    path.wire = (path.hops - path.global_hops) * routing->topology->local_latency +
+                path.global_hops * routing->topology->global_latency;
+    return path;
+}
+
+/* The path of a leg that starts after `hops_before` more hops of the packet. */
+static inline Path leg_path(const weft_routing *routing, weft_router *router,
+                            const weft_packet *packet, uint32_t phase, uint32_t from, uint32_t to,
+                            uint32_t hops_before)
+{
+    const Network *network = network_of(routing);
+    if (network->plain_dragonfly)
+        return dragonfly_path(routing, from, to);
+    if (network->family == HYPERX && !network->hyperx.lengths && from != to) {
+        bool descending = network->descending >> phase & 1;
+        uint32_t hops = weft_hyperx_distance(&network->hyperx, from, to);
+        return (Path){.port = weft_hyperx_next_port(&network->hyperx, from, to, descending),
+                      .hops = hops,
+                      .wire = hops * routing->topology->local_latency};
+    }
+    Walk walk = walk_from(packet, phase, from, to);
+    walk.packet.hops = (uint16_t)(walk.packet.hops + hops_before);
+    return walked_path(routing, router, walk);
+}
+
+static inline Path minimal_path(const weft_routing *routing, weft_router *router,
+                                const weft_packet *packet)
+{
+    return leg_path(routing, router, packet, MINIMAL, router->id, packet->target, 0);
+}
+
+static inline bool same_group(const Network *network, uint32_t a, uint32_t b)
+{
+    if (network->family == HYPERX)
+        return a == b;
+    return weft_divide(a, network->groups.routers) == weft_divide(b, network->groups.routers);
+}
+
+/* A router that differs from the source only in dimensions in which the destination does. */
+static inline uint32_t unaligned_waypoint(const weft_routing *routing, uint64_t bits,
+                                          uint32_t source, uint32_t destination)
+{
+    const weft_hyperx *shape = &network_of(routing)->hyperx;
+    uint32_t drawn = weft_random_below(bits, routing->topology->routers), waypoint = source;
+    for (const weft_hyperx_dimension *along = shape->dimensions; source != destination; along++) {
+        uint32_t here = weft_modulo(source, along->side);
+        if (here != weft_modulo(destination, along->side))
+            waypoint += (weft_modulo(drawn, along->side) - here) * along->stride.value;
+        source = weft_divide(source, along->side);
+        destination = weft_divide(destination, along->side);
+        drawn = weft_divide(drawn, along->side);
+    }
+    return waypoint;
+}
+
+/* A Megafly's leaf in a third group, or the router where a dragonfly's link enters one; the source
+   if there is no third group. */
+static inline uint32_t third_group_waypoint(const Network *network, uint64_t bits, uint32_t source,
+                                            uint32_t destination)
+{
+    const weft_groups *groups = &network->groups;
+    if (groups->count < 3)
+        return source;
+    uint32_t from = weft_divide(source, groups->routers);
+    uint32_t to = weft_divide(destination, groups->routers);
+    uint32_t third = weft_random_below(bits, groups->count - 2);
+    third += third >= (from < to ? from : to);
+    third += third >= (from < to ? to : from);
+    uint32_t first = third * groups->routers.value;
+    if (network->family == MEGAFLY)
+        return first + weft_random_below(bits << 32, network->megafly.half);
+    uint32_t copy = weft_random_below(bits << 32, weft_groups_copies(groups, from, third));
+    return first + landing_of(network, from, third, copy);
+}
+
+/* UGAL's draw for a packet that leaves its group, or on a HyperX its router. */
+static inline uint32_t draw_waypoint(const weft_routing *routing, const weft_router *router,
+                                     const weft_packet *packet)
+{
+    const Network *network = network_of(routing);
+    uint64_t bits = weft_router_random(router, packet, DRAW_WAYPOINT);
+    if (network->family == HYPERX)
+        return unaligned_waypoint(routing, bits, router->id, packet->target);
+    if (network->family == MEGAFLY || network->via_group)
+        return third_group_waypoint(network, bits, router->id, packet->target);
+    return weft_random_below(bits, routing->topology->routers);
+}
+
+static inline Path joined_path(Path out, Path on)
+{
+    if (out.hops == 0)
+        return on;
+    out.hops += on.hops;
+    out.global_hops += on.global_hops;
+    out.wire += on.wire;
+    return out;
+}
+
+static inline Path path_through(const weft_routing *routing, weft_router *router,
+                                const weft_packet *packet, uint32_t waypoint)
+{
+    Path out = leg_path(routing, router, packet, OUTWARD, router->id, waypoint, 0);
+    return joined_path(
+        out, leg_path(routing, router, packet, ONWARD, waypoint, packet->target, out.hops));
+}
+
+/* Draws the waypoint and fills in the detour. False if the draw lies in the source's group, or on
+   a HyperX is the source, which leaves no detour. */
+static inline bool draw_detour(const weft_routing *routing, weft_router *router,
+                               const weft_packet *packet, Choice *choice)
+{
+    const Network *network = network_of(routing);
+    uint32_t waypoint = draw_waypoint(routing, router, packet);
+    if (same_group(network, router->id, waypoint))
+        return false;
+    Path out = leg_path(routing, router, packet, OUTWARD, router->id, waypoint, 0);
+    Path on = leg_path(routing, router, packet, ONWARD, waypoint, packet->target, out.hops);
+    choice->detour = joined_path(out, on);
+    choice->waypoint = waypoint;
+    /* A path that would go to the waypoint and straight back turns where it enters the group. */
+    if (network->family == DRAGONFLY && waypoint != out.landing &&
+        out.landing == (on.global_hops ? on.gateway : packet->target)) {
+        choice->waypoint = out.landing;
+        choice->detour = path_through(routing, router, packet, out.landing);
+    }
+    return true;
+}
+
+/* On a HyperX, a waypoint at the destination is no alternative to the minimal path. */
+static inline bool detour_is_open(const Network *network, const Choice *choice,
+                                  uint32_t destination)
+{
+    return network->family != HYPERX || choice->waypoint != destination;
+}
+
+/* Fills in both paths. False if the packet has to go minimally. */
+static inline bool draw_choice(const weft_routing *routing, weft_router *router,
+                               const weft_packet *packet, Choice *choice)
+{
+    const Network *network = network_of(routing);
+    if (same_group(network, router->id, packet->target) ||
+        !draw_detour(routing, router, packet, choice))
+        return false;
+    choice->minimal = minimal_path(routing, router, packet);
+    return detour_is_open(network, choice, packet->target);
+}
+
+static inline void take_detour(weft_packet *packet, const Choice *choice)
+{
+    packet->phase = OUTWARD;
+    packet->target = choice->waypoint;
+    packet->detoured = choice->detour.hops > choice->minimal.hops ||
+                       choice->detour.global_hops > choice->minimal.global_hops;
+}
+
+/* Whether a path's first link is global. */
+static inline bool starts_globally(const weft_router *router, const Path *path)
+{
+    return path->global_hops && path->gateway == router->id;
+}
+
+/* What a path's first count is multiplied by to compare it with the other's: where that starts on
+   a global link and this does not, the ratio of their buffers. */
+static inline double buffer_scale(const weft_router *router, const Path *path, const Path *other)
+{
+    if (starts_globally(router, path) || !starts_globally(router, other))
+        return 1;
+    return (double)weft_router_buffer(router, other->port) / weft_router_buffer(router, path->port);
+}
+
+/* UGAL's test on the occupancy of the two first ports. A positive bias favours the minimal path. */
+static inline bool ugal_detours(const weft_router *router, const Choice *choice, double bias,
+                                bool scaled)
+{
+    double minimal = weft_router_occupancy(router, choice->minimal.port);
+    if (minimal == 0)
+        return false;
+    double detour = weft_router_occupancy(router, choice->detour.port);
+    if (scaled) {
+        minimal *= buffer_scale(router, &choice->minimal, &choice->detour);
+        detour *= buffer_scale(router, &choice->detour, &choice->minimal);
+    }
+    return choice->minimal.hops * minimal > choice->detour.hops * (detour + bias);
+}
+
+/* The `via` parameter, and the usual start of a routing that has it. NULL if memory runs out. */
+#define VIA_PARAMETER                                                                              \
+    {                                                                                              \
+        "via", WEFT_CHOICE, "router",                                                              \
+            .choices = "router|group",                                                             \
+            .help = "on a dragonfly, detour to any router, or only into a third group (a VC less)" \
+    }
+
+static inline void *detours_create(weft_routing *routing, const weft_arguments *arguments,
+                                   size_t bytes, unsigned first_set)
+{
+    Network *network = network_create(routing, bytes);
+    if (network) {
+        network->via_group = network->family == DRAGONFLY && weft_argument_text(arguments, "via") &&
+                             weft_argument_integer(arguments, "via") == 1;
+        declare_detours(routing, first_set);
+    }
+    return network;
+}
+
+#endif

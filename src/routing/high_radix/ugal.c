@@ -1,0 +1,48 @@
+/* UGAL-L (Singh 2005; Kim et al. 2008): the source router weighs the minimal path against one
+   random detour, by hops times the occupancy of the first port. */
+#include "paths.h"
+
+typedef struct Ugal {
+    Network network;
+    double bias;
+    bool scaled;
+} Ugal;
+
+static const weft_parameter parameters[] = {
+    {"bias", WEFT_INTEGER, "0", -1e6, 1e6,
+     .help = "flits added to the detour's occupancy; more favours the minimal path"},
+    {"scaled", WEFT_FLAG, "no",
+     .help = "scale a local port's occupancy to a global port's buffer when comparing the two"},
+    VIA_PARAMETER,
+    {0},
+};
+
+static weft_status create(weft_routing *routing, const weft_arguments *arguments, weft_error *error)
+{
+    Ugal *self = detours_create(routing, arguments, sizeof *self, 0);
+    if (!self)
+        return out_of_memory(error);
+    self->bias = weft_argument_real(arguments, "bias");
+    self->scaled = weft_argument_integer(arguments, "scaled");
+    return WEFT_OK;
+}
+
+static void plan(const weft_routing *routing, weft_router *router, weft_packet *packet)
+{
+    const Ugal *self = routing->data;
+    Choice choice;
+    if (draw_choice(routing, router, packet, &choice) &&
+        ugal_detours(router, &choice, self->bias, self->scaled))
+        take_detour(packet, &choice);
+}
+
+const weft_routing_descriptor ugal_routing = {
+    .about = {WEFT_ABI, WEFT_ROUTING, "ugal",
+              "UGAL-L: minimal or a random detour, by the source router's own credits", parameters,
+              "dragonfly|hyperx|megafly"},
+    .create = create,
+    .candidates = leg_candidates,
+    .permits = leg_permits,
+    .plan = plan,
+    .choose = leg_choose,
+};
