@@ -1,0 +1,22 @@
+/* Traffic matrices: a row and a column an endpoint, or rows of source, destination and weight. */
+#ifndef WEFT_FORMATS_MATRIX_H
+#define WEFT_FORMATS_MATRIX_H
+
+#include <weft/status.h>
+
+/* What headers call these columns, here and in traces. */
+#define SOURCE_NAMES "source|src|from|sender|source id|src id|source node|src node"
+#define DESTINATION_NAMES                                                                          \
+    "destination|dst|dest|to|receiver|target|destination id|dst id|dest id|destination node|dst "  \
+    "node"
+
+typedef struct Flow {
+    uint32_t source, destination;
+    double weight;
+} Flow;
+
+/* The flows with a weight above 0, of which there is at least one. The caller frees them. */
+weft_status matrix_read(const char *path, uint32_t endpoints, Flow **flows, size_t *count,
+                        weft_error *error);
+
+#endif

@@ -1,0 +1,89 @@
+#include "traffic/arrivals.h"
+
+#include "core/context.h"
+#include "core/error.h"
+#include "core/options.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_PACKETS_A_CYCLE = 1000 };
+
+weft_status arrivals_allocate(Arrivals *arrivals, uint32_t states, weft_error *error)
+{
+    arrivals->states = states;
+    arrivals->rates = calloc(states, sizeof(double));
+    arrivals->stationary = calloc(states, sizeof(double));
+    arrivals->generator = calloc((size_t)states * states, sizeof(double));
+    return arrivals->rates && arrivals->stationary && arrivals->generator ? WEFT_OK
+                                                                          : NO_MEMORY(error);
+}
+
+weft_status arrivals_set_two(Arrivals *arrivals, double first_rate, double second_rate,
+                             double leave_first, double leave_second, weft_error *error)
+{
+    TRY(arrivals_allocate(arrivals, 2, error));
+    arrivals->rates[0] = first_rate;
+    arrivals->rates[1] = second_rate;
+    arrivals->generator[1] = leave_first;
+    arrivals->generator[2] = leave_second;
+    return WEFT_OK;
+}
+
+void arrivals_free(Arrivals *arrivals)
+{
+    free(arrivals->rates);
+    free(arrivals->generator);
+    free(arrivals->stationary);
+    *arrivals = (Arrivals){0};
+}
+
+weft_status arrivals_check_peak(const Arrivals *arrivals, double weight, double mean_flits,
+                                weft_error *error)
+{
+    double peak = 0, limit = arrivals->slotted ? 1 : MOST_PACKETS_A_CYCLE;
+    for (uint32_t state = 0; state < arrivals->states; state++)
+        peak = fmax(peak, arrivals->rates[state] * weight);
+    /* Parameters that were typed with a few digits may overshoot a limit that they aim at. */
+    if (peak <= limit * (1 + 1e-4))
+        return WEFT_OK;
+    return BAD_INPUT(error,
+                     "a source would have to create %.4g packets a cycle%s, and the limit is %g; "
+                     "give a load of at most %.4g%s",
+                     peak, arrivals->states > 1 ? " in its bursts" : "", limit,
+                     arrivals->mean_rate * mean_flits * limit / peak,
+                     arrivals->slotted ? ", or use --injection poisson or mmpp" : "");
+}
+
+static weft_status build(const weft_context *context, weft_options *options, double rate,
+                         Arrivals *arrivals, weft_error *error)
+{
+    const weft_descriptor *about;
+    weft_arguments *arguments;
+    TRY(context_select(context, WEFT_INJECTION, NULL, weft_options_text(options, "injection"),
+                       options_base(options, "injection"), &about, &arguments, error));
+    weft_status status =
+        ((const InjectionDescriptor *)about)->create(arrivals, arguments, rate, error);
+    if (status == WEFT_OK)
+        status = arrivals_settle(arrivals, error);
+    if (status == WEFT_OK && arrivals->own_load && weft_options_count(options, "load") > 0)
+        status = BAD_INPUT(error, "these rates set the load themselves; leave out --load, or %s",
+                           arrivals->slotted ? "one of the three parameters"
+                                             : "add relative=1 to scale them to it");
+    if (status == WEFT_OK)
+        status = weft_options_set(options, "injection", weft_arguments_spec(arguments), error);
+    weft_arguments_destroy(arguments);
+    return status;
+}
+
+weft_status arrivals_from_options(const weft_context *context, weft_options *options, double load,
+                                  double mean_flits, Arrivals *arrivals, weft_error *error)
+{
+    *arrivals = (Arrivals){0};
+    weft_status status = build(context, options, load / mean_flits, arrivals, error);
+    if (status != WEFT_OK) {
+        arrivals_free(arrivals);
+        options_blame(options, "injection", status, error);
+    }
+    return status;
+}

@@ -1,0 +1,138 @@
+/* Markov-modulated Poisson processes. */
+#include "core/error.h"
+#include "formats/numbers.h"
+#include "traffic/arrivals.h"
+
+#include <math.h>
+
+enum { FASTEST = 1000 };
+
+static const weft_parameter parameters[] = {
+    {"l1", WEFT_REAL, NULL, 0, FASTEST,
+     .help = "packets a cycle in state 1; l1, l2, s1 and s2 set the load"},
+    {"l2", WEFT_REAL, NULL, 0, FASTEST, .help = "packets a cycle in state 2"},
+    {"s1", WEFT_REAL, NULL, 0, FASTEST, .help = "the rate of leaving state 1, a cycle"},
+    {"s2", WEFT_REAL, NULL, 0, FASTEST, .help = "the rate of leaving state 2, a cycle"},
+    {"ratio", WEFT_REAL, NULL, 1, 1e6, .help = "the rate in a burst over the mean; takes --load"},
+    {"burst", WEFT_REAL, NULL, 1e-3, 1e15, .help = "mean cycles of a burst"},
+    {"floor", WEFT_REAL, "0", 0, 1, .help = "the rate between bursts over the mean"},
+    {"file", WEFT_PATH,
+     .help = "a row a state: its packet rate, then its rate of moving to each state"},
+    {"relative", WEFT_FLAG, "0", .help = "scale the packet rates given to --load"},
+    {0},
+};
+
+static weft_status create_by_ratio(Arrivals *arrivals, const weft_arguments *arguments, double rate,
+                                   weft_error *error)
+{
+    double ratio = weft_argument_real(arguments, "ratio");
+    double burst = weft_argument_real(arguments, "burst");
+    double low = weft_argument_real(arguments, "floor");
+    if (ratio == 1)
+        return arrivals_set_two(arrivals, rate, rate, 1, 1, error);
+    if (ratio == 0 || burst == 0)
+        return BAD_INPUT(error, "mmpp: give both ratio and burst, as in mmpp:ratio=4,burst=100");
+    if (low == 1)
+        return BAD_INPUT(error, "mmpp: floor must be below 1");
+    return arrivals_set_two(arrivals, ratio * rate, low * rate, 1 / burst,
+                            (1 - low) / ((ratio - 1) * burst), error);
+}
+
+/* A diagonal entry is 0, or minus the sum of the others as in a generator. */
+static bool read_state(Arrivals *arrivals, uint32_t state, const double *values)
+{
+    double leaving = 0, diagonal = values[1 + state];
+    bool valid = values[0] >= 0 && values[0] <= FASTEST;
+    arrivals->rates[state] = values[0];
+    for (uint32_t to = 0; to < arrivals->states; to++) {
+        double rate = to == state ? 0 : values[1 + to];
+        arrivals->generator[state * arrivals->states + to] = rate;
+        valid &= rate >= 0 && rate <= FASTEST;
+        leaving += rate;
+    }
+    return valid && (diagonal == 0 || fabs(diagonal + leaving) <= 0.01 * leaving);
+}
+
+static weft_status read_states(Arrivals *arrivals, const char *path, const Numbers *numbers,
+                               weft_error *error)
+{
+    size_t states = numbers->row_count;
+    if (states == 0 || states > MOST_ARRIVAL_STATES)
+        return BAD_INPUT(error, "%s has %zu rows of numbers; give one for each of 1 to %d states",
+                         path, states, MOST_ARRIVAL_STATES);
+    TRY(arrivals_allocate(arrivals, (uint32_t)states, error));
+    for (uint32_t state = 0; state < states; state++) {
+        const NumberRow *row = &numbers->rows[state];
+        if (row->count != states + 1)
+            return BAD_INPUT(error,
+                             "%s:%zu: the row has %zu numbers and needs %zu: the state's packet "
+                             "rate, then its rate of moving to each of the %zu states",
+                             path, row->line, row->count, states + 1, states);
+        if (!read_state(arrivals, state, numbers->values + row->start))
+            return BAD_INPUT(error,
+                             "%s:%zu: rates must be from 0 to %d, and that of moving to the state "
+                             "itself 0 or minus the sum of the others",
+                             path, row->line, FASTEST);
+    }
+    return WEFT_OK;
+}
+
+static weft_status create_from_file(Arrivals *arrivals, const char *path, weft_error *error)
+{
+    Table table;
+    Numbers numbers = {0};
+    weft_status status = table_open(path, &table, error);
+    for (bool heading = true; status == WEFT_OK && heading; heading = numbers_is_heading(&table))
+        status = table_next(&table, error);
+    if (status == WEFT_OK)
+        status = numbers_read(&table, "rate", -1e30, &numbers, error);
+    if (status == WEFT_OK)
+        status = read_states(arrivals, path, &numbers, error);
+    numbers_free(&numbers);
+    table_close(&table);
+    return status;
+}
+
+static weft_status scale_to(Arrivals *arrivals, double rate, weft_error *error)
+{
+    TRY(arrivals_settle(arrivals, error));
+    if (arrivals->mean_rate == 0)
+        return BAD_INPUT(error, "mmpp: a mean rate of 0 cannot be scaled; give a rate above 0");
+    for (uint32_t state = 0; state < arrivals->states; state++)
+        arrivals->rates[state] *= rate / arrivals->mean_rate;
+    return WEFT_OK;
+}
+
+static size_t count_given(const weft_arguments *arguments, size_t first, size_t count)
+{
+    size_t given = 0;
+    for (size_t i = first; i < first + count; i++)
+        given += weft_argument_given(arguments, parameters[i].name);
+    return given;
+}
+
+static weft_status create(Arrivals *arrivals, const weft_arguments *arguments, double rate,
+                          weft_error *error)
+{
+    enum { RATES = 4, SHAPES = 3 }; /* the first parameters, and the next */
+    size_t rates = count_given(arguments, 0, RATES), shapes = count_given(arguments, RATES, SHAPES);
+    const char *path = weft_argument_text(arguments, "file");
+    if ((rates > 0) + (shapes > 0) + (path != NULL) != 1 || rates % RATES != 0)
+        return BAD_INPUT(error, "mmpp takes all of l1, l2, s1 and s2; or ratio, burst and perhaps "
+                                "floor; or file. Try mmpp:ratio=4,burst=100");
+    if (shapes)
+        return create_by_ratio(arrivals, arguments, rate, error);
+    TRY(path ? create_from_file(arrivals, path, error)
+             : arrivals_set_two(arrivals, weft_argument_real(arguments, "l1"),
+                                weft_argument_real(arguments, "l2"),
+                                weft_argument_real(arguments, "s1"),
+                                weft_argument_real(arguments, "s2"), error));
+    arrivals->own_load = !weft_argument_integer(arguments, "relative");
+    return arrivals->own_load ? WEFT_OK : scale_to(arrivals, rate, error);
+}
+
+const InjectionDescriptor mmpp_injection = {
+    {WEFT_ABI, WEFT_INJECTION, "mmpp", "Poisson at a rate that a Markov chain switches",
+     .parameters = parameters},
+    create,
+};

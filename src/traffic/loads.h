@@ -1,0 +1,16 @@
+/* Offered loads as users type them. */
+#ifndef WEFT_TRAFFIC_LOADS_H
+#define WEFT_TRAFFIC_LOADS_H
+
+#include <weft/status.h>
+
+#define DEFAULT_LOAD 0.1
+enum { MOST_LOADS = 10000, HIGHEST_LOAD = 65535 };
+
+/* One load. Messages do not name the option. */
+weft_status load_parse(const char *text, double *load, weft_error *error);
+
+/* A list of loads and ranges first:last:step, in the order given. The caller frees `loads`. */
+weft_status loads_parse(const char *text, double **loads, size_t *count, weft_error *error);
+
+#endif

@@ -1,0 +1,184 @@
+#include "core/error.h"
+#include "core/options.h"
+#include "traffic/choice.h"
+#include "traffic/stream_state.h"
+
+#include <stdlib.h>
+
+/* The `own` part of a steady stream's cursor. */
+typedef struct Pace {
+    double mean_gap;
+    double fraction; /* of a cycle, in continuous time */
+} Pace;
+
+static void steady_draw(const Stream *stream, uint32_t endpoint, StreamCursor *cursor)
+{
+    Pace pace;
+    memcpy(&pace, cursor->own, sizeof pace);
+    RandomPair draw = random_pair(stream->seed, RANDOM_ARRIVAL, endpoint, cursor->sequence);
+    double wait =
+        pace.fraction + exponential_variate(&stream->logarithms, draw.first) * pace.mean_gap;
+    cursor->random = draw.second;
+    if (!(wait < STREAM_HORIZON) || cursor->cycle >= (uint64_t)STREAM_HORIZON) {
+        cursor->cycle = STREAM_NEVER;
+        return;
+    }
+    int64_t whole = (int64_t)wait;
+    cursor->cycle += (uint64_t)whole;
+    if (stream->arrivals.slotted) {
+        cursor->cycle += cursor->sequence > 0;
+    } else {
+        pace.fraction = wait - (double)whole;
+        memcpy(cursor->own, &pace, sizeof pace);
+    }
+}
+
+void stream_start(const Stream *stream, uint32_t endpoint, StreamCursor *cursor)
+{
+    *cursor = (StreamCursor){0};
+    if (!stream->steady) {
+        varying_start(stream, endpoint, cursor);
+        return;
+    }
+    double weight = pattern_weight(stream->phases.list[0].pattern, endpoint);
+    Pace pace = {weight == 1 ? stream->mean_gaps[0]
+                             : mean_wait(&stream->arrivals, stream->peak_rate * weight),
+                 0};
+    memcpy(cursor->own, &pace, sizeof pace);
+    steady_draw(stream, endpoint, cursor);
+}
+
+void stream_advance(const Stream *stream, uint32_t endpoint, StreamCursor *cursor)
+{
+    cursor->sequence++;
+    if (stream->steady)
+        steady_draw(stream, endpoint, cursor);
+    else
+        varying_advance(stream, endpoint, cursor);
+}
+
+Draft stream_draft(const Stream *stream, uint32_t endpoint, const StreamCursor *cursor)
+{
+    const PacketSizes *sizes = &stream->sizes;
+    size_t variant = 0, phase = stream->phases.count > 1 ? varying_phase(cursor) : 0;
+    if (sizes->count > 1)
+        variant = choice_draw(sizes->totals, sizes->count,
+                              random_bits(stream->seed, RANDOM_PACKET, endpoint, cursor->sequence));
+    return (Draft){
+        pattern_destination(stream->phases.list[phase].pattern, endpoint, cursor->random),
+        sizes->flits[variant], (uint8_t)variant};
+}
+
+bool stream_sends(const Stream *stream, uint32_t endpoint)
+{
+    for (size_t i = 0; i < stream->phases.count; i++)
+        if (pattern_weight(stream->phases.list[i].pattern, endpoint) > 0)
+            return true;
+    return false;
+}
+
+StreamFacts stream_facts(const Stream *stream)
+{
+    return stream->facts;
+}
+
+/* The arrival process is built for the highest load of any phase. */
+static weft_status build_arrivals(const weft_context *context, weft_options *options,
+                                  Stream *stream, weft_error *error)
+{
+    TrafficPhases *phases = &stream->phases;
+    for (size_t i = 0; i < phases->count; i++)
+        stream->top_load = fmax(stream->top_load, phases->list[i].load);
+    TRY(arrivals_from_options(context, options, stream->top_load, stream->sizes.mean,
+                              &stream->arrivals, error));
+    if (!stream->arrivals.own_load)
+        return WEFT_OK;
+    if (phases->loads_given)
+        return options_blame(options, "phases",
+                             BAD_INPUT(error, "the rates in --injection set the load, so a phase "
+                                              "cannot; add relative=1 to an mmpp"),
+                             error);
+    stream->top_load = stream->arrivals.mean_rate * stream->sizes.mean;
+    for (size_t i = 0; i < phases->count; i++)
+        phases->list[i].load = stream->top_load;
+    return WEFT_OK;
+}
+
+/* Counts the senders, and checks that the busiest can offer its share. */
+static weft_status survey_senders(const weft_options *options, Stream *stream, weft_error *error)
+{
+    const TrafficPhases *phases = &stream->phases;
+    uint32_t endpoints = phases->list[0].pattern->topology->endpoints;
+    PatternWeights weights = {0};
+    for (size_t i = 0; i < phases->count; i++) {
+        const TrafficPhase *phase = &phases->list[i];
+        if (i == 0 || phase->pattern != phase[-1].pattern)
+            weights = pattern_weights(phase->pattern);
+        if (weights.senders > stream->facts.senders)
+            stream->facts.senders = weights.senders;
+        double scale = phase->load * stream->inverse_load;
+        weft_status status = arrivals_check_peak(&stream->arrivals, weights.heaviest * scale,
+                                                 stream->sizes.mean * scale, error);
+        TRY(options_blame(options, i ? "phases" : "load", status, error));
+    }
+    if (phases->count > 1 && stream->facts.senders < endpoints) {
+        stream->facts.senders = 0;
+        for (uint32_t endpoint = 0; endpoint < endpoints; endpoint++)
+            stream->facts.senders += stream_sends(stream, endpoint);
+    }
+    return WEFT_OK;
+}
+
+static weft_status build(const weft_context *context, const weft_topology *topology,
+                         weft_options *options, Stream *stream, weft_error *error)
+{
+    TRY(packet_sizes_read(options, &stream->sizes, error));
+    TRY(phases_read(context, topology, options, &stream->phases, error));
+    TRY(build_arrivals(context, options, stream, error));
+    const TrafficPhases *phases = &stream->phases;
+    const TrafficPhase *last = &phases->list[phases->count - 1];
+    stream->steady = phases->count == 1 && stream->arrivals.states == 1;
+    stream->inverse_load = stream->top_load > 0 ? 1 / stream->top_load : 0;
+    stream->facts = (StreamFacts){
+        .load = last->load,
+        .mean_flits = stream->sizes.mean,
+        .longest_packet = stream->sizes.longest,
+        .memory = stream->arrivals.memory,
+        .last_change = phases->period ? STREAM_NEVER : last->start,
+    };
+    TRY(survey_senders(options, stream, error));
+    log_table_fill(&stream->logarithms);
+    TRY(varying_prepare(stream, error));
+    return stream->arrivals.own_load
+               ? WEFT_OK
+               : options_set_real(options, "load", phases->list[0].load, error);
+}
+
+weft_status stream_create(const weft_context *context, const weft_topology *topology,
+                          weft_options *options, unsigned index, Stream **stream, weft_error *error)
+{
+    *stream = calloc(1, sizeof **stream);
+    if (!*stream)
+        return NO_MEMORY(error);
+    (*stream)->seed =
+        random_bits((uint64_t)weft_options_integer(options, "seed"), RANDOM_ARRIVAL, index, 0);
+    weft_status status = build(context, topology, options, *stream, error);
+    if (status != WEFT_OK) {
+        stream_destroy(*stream);
+        *stream = NULL;
+    }
+    return status;
+}
+
+void stream_destroy(Stream *stream)
+{
+    if (!stream)
+        return;
+    phases_free(&stream->phases);
+    arrivals_free(&stream->arrivals);
+    free(stream->mean_gaps);
+    free(stream->mean_stays);
+    free(stream->switch_totals);
+    free(stream->start_totals);
+    free(stream);
+}
