@@ -1,0 +1,67 @@
+#include "core/option_table/groups.h"
+
+#include <weft/routing.h>
+
+#define ALLOCATORS "separable|islip|separable-output"
+
+/* The ranges are the limits in sim/sim.h, and the choices are in the order of its enums. */
+static const weft_option options[] = {
+    {CHOICE("router", "pipelined", "pipelined|ideal",
+            "ideal: the router that the analytical model assumes"),
+     "NAME", .commands = FOR_NETWORKS},
+    {INTEGER("vcs", NULL, 1, WEFT_MAX_VCS,
+             "virtual channels a port (4, or what the routing needs if more)"),
+     "N", .commands = FOR_NETWORKS},
+    {INTEGER("buffer", NULL, 1, 65535,
+             "flits a virtual channel (8, or the link's credit round trip if longer)"),
+     "N", .commands = FOR_NETWORKS},
+    {INTEGER("global-buffer", NULL, 1, 65535, "the same, for links between groups"), "N",
+     .commands = FOR_NETWORKS},
+    {CHOICE("switching", "wormhole", "wormhole|cut-through",
+            "cut-through moves a head only where its whole packet fits"),
+     "NAME", .commands = FOR_NETWORKS},
+    {INTEGER("router-delay", "4", 1, 1000,
+             "a head's cycles in an empty router: 3 adds lookahead routing, 2 speculation, "
+             "1 drops the crossbar cycle; more than 4 lengthens the crossbar"),
+     "N", .commands = FOR_NETWORKS},
+    {INTEGER("route-delay", NULL, 0, 1000,
+             "cycles to route a head, 0 for lookahead routing (from --router-delay)"),
+     "N", .commands = FOR_NETWORKS},
+    {INTEGER("vc-alloc-delay", NULL, 1, 1000, "cycles to allocate a virtual channel (1)"), "N",
+     .commands = FOR_NETWORKS},
+    {INTEGER("switch-alloc-delay", NULL, 1, 1000, "cycles to allocate the switch (1)"), "N",
+     .commands = FOR_NETWORKS},
+    {INTEGER("crossbar-delay", NULL, 0, 1000, "cycles to cross the switch (from --router-delay)"),
+     "N", .commands = FOR_NETWORKS},
+    {FLAG("speculative", NULL,
+          "a head bids for the switch while it bids for a virtual channel (from --router-delay)"),
+     .commands = FOR_NETWORKS},
+    {INTEGER("credit-delay", "0", 0, 1000, "cycles before a router can use a credit that arrived"),
+     "N", .commands = FOR_NETWORKS},
+    {CHOICE("allocator", "separable", ALLOCATORS,
+            "for virtual channels and the switch; separable lets inputs choose first"),
+     "NAME", .commands = FOR_NETWORKS},
+    {CHOICE("vc-allocator", NULL, ALLOCATORS, "for virtual channels alone (--allocator)"), "NAME",
+     .commands = FOR_NETWORKS},
+    {CHOICE("switch-allocator", NULL, ALLOCATORS, "for the switch alone (--allocator)"), "NAME",
+     .commands = FOR_NETWORKS},
+    {INTEGER("alloc-iters", "1", 1, 32, "passes of each allocator"), "N", .commands = FOR_NETWORKS},
+    {CHOICE("priority", "none", "none|class|age|network-age|local-age|hops",
+            "who wins in the allocators before round robin decides"),
+     "NAME", .commands = FOR_NETWORKS},
+    {REAL("speedup", "1", 1, 32, "router steps a cycle, such as 1.6"), "X",
+     .commands = FOR_NETWORKS},
+    {INTEGER("input-speedup", "1", 1, 32, "crossbar ports an input"), "N",
+     .commands = FOR_NETWORKS},
+    {INTEGER("output-speedup", "1", 1, 32, "crossbar ports an output"), "N",
+     .commands = FOR_NETWORKS},
+    {FLAG("hold-switch", "no", "a packet keeps its crossbar connection while it can move"),
+     .commands = FOR_NETWORKS},
+    {FLAG("wait-for-tail-credit", "no",
+          "a virtual channel is given to the next packet only once it is empty"),
+     .commands = FOR_NETWORKS},
+    {FLAG("vc-needs-credit", "no", "a virtual channel that is full is given to no packet"),
+     .commands = FOR_NETWORKS},
+};
+
+const OptionGroup router_options = {"Router", options, COUNT_OF(options)};

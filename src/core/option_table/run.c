@@ -1,0 +1,35 @@
+#include "core/option_table/groups.h"
+
+enum { FOR_SIMULATIONS = WEFT_FOR_RUN | WEFT_FOR_SWEEP | WEFT_FOR_MODEL };
+enum { FOR_STUDIES = WEFT_FOR_RUN | WEFT_FOR_SWEEP };
+
+#define MOST_CYCLES 1e13
+
+static const weft_option options[] = {
+    {INTEGER("warmup", NULL, 0, MOST_CYCLES, "cycles before measuring; left out, the run decides"),
+     "N", .commands = FOR_SIMULATIONS},
+    {INTEGER("cycles", NULL, 1, MOST_CYCLES, "cycles to measure; left out, until --precision"), "N",
+     .commands = FOR_SIMULATIONS},
+    {REAL("precision", "0.01", 0.00001, 1,
+          "stop when the 95% interval of mean latency is within this share of it"),
+     "X", .commands = FOR_SIMULATIONS},
+    {INTEGER("max-cycles", NULL, 100, MOST_CYCLES,
+             "stop here even if --precision is not reached (by the network and the traffic)"),
+     "N", .commands = FOR_SIMULATIONS},
+    {FLAG("no-drain", "no", "stop at the last measured cycle, for timing and overload runs"),
+     .commands = FOR_SIMULATIONS},
+    {INTEGER("seeds", "1", 1, 10000, "average this many runs, with seeds from --seed upwards"), "N",
+     .commands = FOR_STUDIES},
+    {INTEGER("interval", NULL, 1, MOST_CYCLES, "add a time series with this many cycles a point"),
+     "N", .commands = FOR_STUDIES},
+    {FLAG("link-load", NULL, "add the load of each link (yes on small networks)"),
+     .commands = FOR_STUDIES},
+    {FLAG("vc-occupancy", "no", "add how often each number of a link's virtual channels is held"),
+     .commands = FOR_STUDIES},
+    {INTEGER("threads", "0", 0, 256, "0 takes as many as help; results never depend on it"), "N",
+     FOR_SIMULATIONS | WEFT_FOR_BOOKSIM, .host = true},
+    {FLAG("dry-run", "no", "print the network's size and the memory it needs, and stop"),
+     .commands = WEFT_FOR_RUN, .host = true},
+};
+
+const OptionGroup run_options = {"Run", options, COUNT_OF(options)};
