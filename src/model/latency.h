@@ -1,0 +1,45 @@
+/* Mean message latency in a wormhole torus with Duato's routing. docs/model.md has the equations. */
+#ifndef WEFT_MODEL_LATENCY_H
+#define WEFT_MODEL_LATENCY_H
+
+#include "model/geometry.h"
+#include "model/queues.h"
+
+enum { MODEL_ESCAPE_VCS = 2, MODEL_MOST_VCS = QUEUE_MOST_SERVERS };
+
+/* In the order of the option's choices. */
+typedef enum ModelVariant { MODEL_CLASSIC, MODEL_REFINED } ModelVariant;
+
+typedef struct ModelNetwork {
+    TorusGeometry geometry;
+    uint32_t vcs; /* more than the escape VCs, and at most MODEL_MOST_VCS */
+    double flits;
+    ModelVariant variant;
+} ModelNetwork;
+
+typedef struct Prediction {
+    bool saturated;                         /* then nothing else is set */
+    double source_wait, blocking, transfer; /* cycles, which add up to the latency */
+    double occupancy[MODEL_MOST_VCS + 1];   /* the chance that a link has so many VCs held */
+} Prediction;
+
+static inline double prediction_latency(const Prediction *prediction)
+{
+    return prediction->source_wait + prediction->blocking + prediction->transfer;
+}
+
+weft_status predict_latency(const ModelNetwork *network, const weft_mmpp *source,
+                            Prediction *prediction, weft_error *error);
+
+/* The highest load, in flits a node a cycle, with a finite prediction when the arrival rates of
+   `shape`, which are not all 0, are scaled together. It is at most 0.1% too low. */
+weft_status predict_saturation(const ModelNetwork *network, const weft_mmpp *shape, double *load,
+                               weft_error *error);
+
+/* The load that keeps the busiest channel, or the injection channel, always busy. */
+double model_load_bound(const ModelNetwork *network);
+
+/* The mean number of VCs held on a link, as the messages on it see it. */
+double multiplexing_degree(const double *occupancy, uint32_t vcs);
+
+#endif
