@@ -20,6 +20,7 @@ typedef struct Grid {
     uint32_t tabled;         /* the entries of `points`: every router, or none in a large grid */
     uint8_t axis_of_bit[64]; /* of a GridPoint */
     bool wraps;
+    uint32_t express_latency[2]; /* along x and y in a cmesh; otherwise 0 */
     Divisor concentration;
     bool blocked; /* endpoints are numbered on a finer grid, a block of it to each router */
     uint32_t block[WEFT_MAX_DIMENSIONS];

@@ -1,12 +1,6 @@
 /* Dimension order on meshes and hypercubes: the lowest unfinished dimension first, on any VC. */
+#include "routing/choice.h"
 #include "routing/grid/steps.h"
-
-static weft_status create(weft_routing *routing, const weft_arguments *arguments, weft_error *error)
-{
-    (void)arguments, (void)error;
-    routing->oblivious = true;
-    return WEFT_OK;
-}
 
 static unsigned candidates(const weft_routing *routing, const weft_position *at, weft_hop *hops)
 {
@@ -17,6 +11,6 @@ static unsigned candidates(const weft_routing *routing, const weft_position *at,
 
 const weft_routing_descriptor mesh_dor_routing = {
     .about = {WEFT_ABI, WEFT_ROUTING, "dor", "dimension order; 1 VC", NULL, "mesh|hypercube"},
-    .create = create,
+    .create = create_oblivious,
     .candidates = candidates,
 };

@@ -67,9 +67,8 @@ static unsigned candidates(const weft_routing *routing, const weft_position *at,
         return balanced_hops(leg, phase, hops);
     Ring ring = ring_of(leg, leg_first_dimension(leg));
     unsigned count = dateline_hops(ring, phase, hops);
-    /* Set 1 if the packet entered the ring above its target; the wrap link turns that round. */
     if (rule == RULE_ENTRY)
-        hops[0].vc_set = hops[count - 1].vc_set = (uint8_t)((ring.from > ring.to) ^ phase);
+        hops[0].vc_set = hops[count - 1].vc_set = entry_vc_set(ring, phase);
     return count;
 }
 

@@ -45,6 +45,19 @@ static inline uint8_t mesh_port(Leg leg, uint32_t dimension)
     return grid_port(dimension, (leg.here & mask) > (leg.there & mask));
 }
 
+/* The same in a cmesh: an express link, if the packet is on an edge with half a side to go. */
+static inline uint8_t cmesh_port(Leg leg, uint32_t dimension)
+{
+    const Grid *grid = leg.grid;
+    uint32_t from = grid_coordinate(grid, leg.here, dimension);
+    uint32_t to = grid_coordinate(grid, leg.there, dimension);
+    uint32_t across = 1 - dimension, row = grid_coordinate(grid, leg.here, across);
+    bool far = 2 * (from > to ? from - to : to - from) >= grid->axes[dimension].side.value;
+    if (far && (row == 0 || row == grid->axes[across].side.value - 1))
+        return grid_port(across, row == 0);
+    return grid_port(dimension, from > to);
+}
+
 /* A leg's part in one dimension of a torus. */
 typedef struct Ring {
     uint32_t dimension, side, from, to;
@@ -106,6 +119,40 @@ static inline unsigned dateline_hops(Ring ring, uint32_t phase, weft_hop *hops)
         return 1;
     hops[1] = dateline_hop(ring, true, phase);
     return 2;
+}
+
+/* In place of the dateline: set 1 for a whole ring if the packet entered it above its target.
+   Taking the wrap link turns that comparison round. */
+static inline uint8_t entry_vc_set(Ring ring, uint32_t phase)
+{
+    return (uint8_t)((ring.from > ring.to) ^ phase);
+}
+
+/* Hops of a shortest path in one dimension of a mesh or torus. */
+static inline uint32_t leg_length_in(Leg leg, uint32_t dimension)
+{
+    Ring ring = ring_of(leg, dimension);
+    bool down = leg.grid->wraps ? ring_down_is_shorter(ring) : ring.from > ring.to;
+    return down ? ring.side - ring.ahead : ring.ahead;
+}
+
+/* Every hop that leads closer, lowest dimension first, into phase 0. */
+static inline unsigned productive_hops(Leg leg, uint8_t vc_set, weft_hop *hops)
+{
+    unsigned count = 0;
+    for (uint32_t d = 0; d < leg.grid->dimensions; d++) {
+        if (!leg_moves_in(leg, d))
+            continue;
+        uint8_t port = mesh_port(leg, d);
+        if (leg.grid->wraps) {
+            Ring ring = ring_of(leg, d);
+            port = grid_port(d, ring_down_is_shorter(ring));
+            if (ring_is_tied(ring))
+                hops[count++] = (weft_hop){.port = grid_port(d, true), .vc_set = vc_set};
+        }
+        hops[count++] = (weft_hop){.port = port, .vc_set = vc_set};
+    }
+    return count;
 }
 
 #endif

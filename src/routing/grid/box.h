@@ -1,0 +1,16 @@
+/* The box that the shortest paths between two routers fill. Where both ways round a ring are equal,
+   a coin picks one. */
+#ifndef WEFT_ROUTING_GRID_BOX_H
+#define WEFT_ROUTING_GRID_BOX_H
+
+#include <weft/routing.h>
+
+/* A uniformly random router in the box from `router` to the packet's target. */
+uint32_t box_draw(const weft_routing *routing, const weft_router *router,
+                  const weft_packet *packet);
+
+/* The chance that box_draw gives `waypoint`. */
+double box_chance(const weft_routing *routing, uint32_t source, uint32_t destination,
+                  uint32_t waypoint);
+
+#endif

@@ -1,0 +1,17 @@
+/* Dimension order on a concentrated mesh, by express links where they help. */
+#include "routing/choice.h"
+#include "routing/grid/steps.h"
+
+static unsigned candidates(const weft_routing *routing, const weft_position *at, weft_hop *hops)
+{
+    Leg leg = leg_at(routing, at);
+    hops[0] = (weft_hop){.port = cmesh_port(leg, leg_first_dimension(leg)), .vc_set = WEFT_ANY_VC};
+    return 1;
+}
+
+const weft_routing_descriptor cmesh_dor_routing = {
+    .about = {WEFT_ABI, WEFT_ROUTING, "dor", "dimension order with express links; 1 VC", NULL,
+              "cmesh"},
+    .create = create_oblivious,
+    .candidates = candidates,
+};
