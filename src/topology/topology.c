@@ -3,6 +3,7 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/options.h"
+#include "topology/faults.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -47,10 +48,12 @@ weft_status topology_create(const weft_context *context, weft_options *options,
 {
     *topology = calloc(1, sizeof **topology);
     weft_status status = *topology ? build(context, options, *topology, error) : NO_MEMORY(error);
+    options_blame(options, "topology", status, error);
+    if (status == WEFT_OK && weft_options_text(options, "faults"))
+        status = options_blame(options, "faults", faults_apply(options, topology, error), error);
     if (status != WEFT_OK) {
         topology_destroy(*topology);
         *topology = NULL;
-        options_blame(options, "topology", status, error);
     }
     return status;
 }

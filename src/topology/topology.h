@@ -8,7 +8,7 @@
 /* The built-in families; the list ends with NULL. */
 const weft_descriptor *const *builtin_topologies(void);
 
-/* Builds what --topology, --link-latency and --global-latency describe, and writes their
+/* Builds what --topology, --link-latency, --global-latency and --faults describe, and writes their
    canonical values back to `options`. Failures name the option. */
 weft_status topology_create(const weft_context *context, weft_options *options,
                             weft_topology **topology, weft_error *error);

@@ -1,0 +1,107 @@
+/* Lines `router router [latency [rate]]` and `endpoints ROUTER COUNT`. */
+#include "core/error.h"
+#include "core/text.h"
+#include "formats/graph_rows.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <weft/topology.h>
+
+static const double LEAST_RATE = 0.001;
+
+void edge_list_read_header(const Table *table, EdgeColumns *columns)
+{
+    int from = table_find(table, "source|src|from"),
+        to = table_find(table, "target|destination|dest|dst|to");
+    int latency = table_find(table, "latency|delay|cycles"),
+        rate = table_find(table, "rate|bandwidth");
+    if (from >= 0 && to >= 0) {
+        columns->ends[0] = (size_t)from;
+        columns->ends[1] = (size_t)to;
+    } else if (table->count > 4 || (latency < 2 && rate < 2)) {
+        return;
+    }
+    /* A column under another name keeps its usual place, unless a named one has taken that. */
+    size_t free_column =
+        (columns->ends[0] > columns->ends[1] ? columns->ends[0] : columns->ends[1]) + 1;
+    columns->latency = latency >= 0                  ? (size_t)latency
+                       : (size_t)rate == free_column ? free_column + 1
+                                                     : free_column;
+    columns->rate = rate >= 0                            ? (size_t)rate
+                    : (size_t)latency == free_column + 1 ? SIZE_MAX
+                                                         : free_column + 1;
+    columns->count = table->count > free_column + 2 ? table->count : free_column + 2;
+}
+
+static bool lists_endpoints(const Table *table)
+{
+    return name_position("endpoints|endpoint", table->cells[0]) >= 0;
+}
+
+bool edge_list_starts(const Table *table, const EdgeColumns *columns)
+{
+    return table_is_number(table, lists_endpoints(table) ? 1 : columns->ends[0]);
+}
+
+static weft_status read_endpoints(const Table *table, Graph *graph, weft_error *error)
+{
+    uint32_t router;
+    int64_t count;
+    TRY(graph_label(table, 1, "router", &router, error));
+    TRY(table_integer(table, 2, "number of endpoints", 0, WEFT_MAX_RADIX, &count, error));
+    if (table->count > 3)
+        return BAD_LINE(table->input, error,
+                        "'%.60s' is one value too many; write endpoints ROUTER COUNT",
+                        table->cells[3]);
+    return graph_add_hosts(table, graph, (GraphHosts){router, (uint32_t)count, 1, router, 0},
+                           error);
+}
+
+/* NetworkX writes {} after an edge that has no data. */
+static bool has_value(const Table *table, size_t column)
+{
+    return column < table->count && *table->cells[column] &&
+           strcmp(table->cells[column], "{}") != 0;
+}
+
+static weft_status read_link(const Table *table, const EdgeColumns *columns, Graph *graph,
+                             weft_error *error)
+{
+    GraphLink link = {.rate = 1};
+    TRY(graph_label(table, columns->ends[0], "first router", &link.ends[0], error));
+    TRY(graph_label(table, columns->ends[1], "second router", &link.ends[1], error));
+    if (has_value(table, columns->latency))
+        TRY(graph_latency(table, columns->latency, &link.latencies[0], error));
+    link.latencies[1] = link.latencies[0];
+    if (has_value(table, columns->rate))
+        TRY(table_real(table, columns->rate, "rate in flits a cycle", LEAST_RATE, 1, &link.rate,
+                       error));
+    if (table->count > columns->count)
+        return BAD_LINE(table->input, error,
+                        "'%.60s' is one value too many; write router router [latency [rate]]",
+                        table->cells[table->count - 1]);
+    if (link.ends[0] == link.ends[1])
+        return BAD_LINE(table->input, error,
+                        "router %" PRIu32 " is linked to itself; remove the line", link.ends[0]);
+    return graph_add_link(table, graph, link, error);
+}
+
+weft_status edge_list_read(Table *table, const EdgeColumns *columns, Graph *graph,
+                           weft_error *error)
+{
+    while (table->count > 0) {
+        TRY(lists_endpoints(table) ? read_endpoints(table, graph, error)
+                                   : read_link(table, columns, graph, error));
+        TRY(table_next(table, error));
+    }
+    graph_sort(graph);
+    for (size_t i = 1; i < graph->hosts_count; i++) {
+        const GraphHosts *earlier = &graph->hosts[i - 1], *hosts = &graph->hosts[i];
+        if (hosts->router == earlier->router)
+            return BAD_INPUT(error,
+                             "%s:%zu: line %zu already gives the endpoints of router %" PRIu32
+                             "; keep one of the two",
+                             input_path(table->input), hosts->line, earlier->line, hosts->router);
+    }
+    return WEFT_OK;
+}

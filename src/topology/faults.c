@@ -1,0 +1,276 @@
+#include "topology/faults.h"
+
+#include "core/error.h"
+#include "core/options.h"
+#include "core/random.h"
+#include "core/text.h"
+#include "formats/fault_list.h"
+#include "formats/graph.h"
+#include "topology/connectivity.h"
+#include "topology/wiring.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const weft_parameter parameters[] = {
+    {.name = "links", .kind = WEFT_TEXT, .help = "links that fail at random, as 5 or 5%"},
+    {.name = "routers", .kind = WEFT_TEXT, .help = "routers that fail at random, as 2 or 2%"},
+    {.name = "file", .kind = WEFT_PATH, .help = "a file of failed links and routers"},
+    {.name = "seed",
+     .kind = WEFT_INTEGER,
+     .least = 0,
+     .most = 9007199254740991.0,
+     .help = "of the random faults (--seed)"},
+    {0},
+};
+
+static const weft_topology *intact_of(const weft_topology *topology)
+{
+    return ((const Wiring *)topology->data)->intact;
+}
+
+static void name_router(const weft_topology *topology, uint32_t router, char *name, size_t size)
+{
+    char intact_name[ROUTER_NAME_SIZE];
+    snprintf(name, size, "%s", topology_router_name(intact_of(topology), router, intact_name));
+}
+
+static const weft_topology_descriptor faulty_topology = {
+    .about = {WEFT_ABI, WEFT_TOPOLOGY, "faulty", "a network with failed parts", NULL, NULL},
+    .default_routing = "updown",
+    .destroy = wiring_destroy,
+    .output = wiring_output,
+    .input = wiring_input,
+    .ejection = wiring_ejection,
+    .name_router = name_router,
+};
+
+/* Replaces `*topology` by a copy in a table, which owns the original. */
+static weft_status wrap(weft_topology **topology, weft_error *error)
+{
+    weft_topology *intact = *topology;
+    if (intact->routers > GRAPH_MAX_ROUTERS)
+        return BAD_INPUT(
+            error,
+            "%" PRIu32
+            " routers are past the limit of %d for a network with faults; choose a smaller one",
+            intact->routers, GRAPH_MAX_ROUTERS);
+    if (!topology_is_two_way(intact))
+        return BAD_INPUT(error, "this network's links run one way, so a fault would cut sources "
+                                "off from destinations; choose one with two-way links");
+    weft_topology *copy = malloc(sizeof *copy);
+    if (!copy)
+        return NO_MEMORY(error);
+    *copy = *intact;
+    copy->descriptor = &faulty_topology;
+    copy->family = faulty_topology.about.name;
+    weft_status status = wiring_create(copy, error);
+    if (status != WEFT_OK) {
+        topology_destroy(copy);
+        return status;
+    }
+    ((Wiring *)copy->data)->intact = intact;
+    for (uint32_t router = 0; router < copy->routers; router++)
+        for (uint32_t port = 0; port < copy->radix; port++)
+            *wiring_link(copy, router, port) = topology_output(intact, router, port);
+    *topology = copy;
+    return WEFT_OK;
+}
+
+static void fail_link(weft_topology *topology, uint32_t router, uint32_t port)
+{
+    weft_link *link = wiring_link(topology, router, port);
+    if (link_joins_routers(*link))
+        *wiring_link(topology, link->peer, link->port) = (weft_link){.kind = WEFT_NO_LINK};
+    *link = (weft_link){.kind = WEFT_NO_LINK};
+}
+
+static void fail_router(weft_topology *topology, uint32_t router)
+{
+    for (uint32_t port = 0; port < topology->radix; port++)
+        fail_link(topology, router, port);
+}
+
+/* A graph from a file has its own numbers for routers. */
+static weft_status find_router(const weft_topology *intact, uint32_t label, uint32_t *router,
+                               weft_error *error)
+{
+    const Wiring *wiring = intact->descriptor->output == wiring_output ? intact->data : NULL;
+    *router = wiring ? 0 : label;
+    while (wiring && *router < intact->routers && wiring->labels[*router] != label)
+        ++*router;
+    if (*router >= intact->routers)
+        return BAD_INPUT(error, "there is no router %" PRIu32 " among the network's %" PRIu32,
+                         label, intact->routers);
+    return WEFT_OK;
+}
+
+/* Each mention of a pair fails one more of its parallel links, while there are any. */
+static weft_status apply_listed(void *user, Fault fault, weft_error *error)
+{
+    weft_topology *topology = user;
+    const weft_topology *intact = intact_of(topology);
+    uint32_t router, peer;
+    TRY(find_router(intact, fault.routers[0], &router, error));
+    if (!fault.is_link) {
+        fail_router(topology, router);
+        return WEFT_OK;
+    }
+    TRY(find_router(intact, fault.routers[1], &peer, error));
+    bool linked = false;
+    for (uint32_t port = 0; port < topology->radix; port++) {
+        weft_link link = topology_output(intact, router, port);
+        if (!link_joins_routers(link) || link.peer != peer)
+            continue;
+        linked = true;
+        if (link_joins_routers(*wiring_link(topology, router, port))) {
+            fail_link(topology, router, port);
+            break;
+        }
+    }
+    if (!linked)
+        return BAD_INPUT(error,
+                         "no link joins routers %" PRIu32 " and %" PRIu32 "; name two neighbours",
+                         fault.routers[0], fault.routers[1]);
+    return WEFT_OK;
+}
+
+/* A count, or a share such as 5% rounded to the nearest count. */
+static weft_status parse_amount(const char *text, const char *what, uint32_t total,
+                                uint32_t *amount, weft_error *error)
+{
+    char digits[REAL_TEXT_SIZE];
+    size_t length = strcspn(text, "%");
+    bool share = strcmp(text + length, "%") == 0;
+    snprintf(digits, sizeof digits, "%.*s", (int)length, text);
+    double value;
+    if (length >= sizeof digits || !parse_real(share ? text_trim(digits) : text, &value) ||
+        value < 0 || (!share && value != floor(value)))
+        return BAD_INPUT(error, "'%.60s' is not a number of %s; write %s=5 or %s=5%%", text, what,
+                         what, what);
+    if (value > (share ? 100 : total))
+        return BAD_INPUT(error,
+                         "%s=%.60s is more than the %" PRIu32 " %s that there are; give fewer",
+                         what, text, total, what);
+    *amount = (uint32_t)(share ? round(value * total / 100) : value);
+    return WEFT_OK;
+}
+
+/* Lists the routers that still work, or the links by their lower router's port. */
+static uint32_t list_working(const weft_topology *topology, bool links, weft_attachment *parts)
+{
+    uint32_t count = 0;
+    for (uint32_t router = 0; router < topology->routers; router++) {
+        for (uint32_t port = 0; port < topology->radix; port++) {
+            weft_link link = *wiring_link(topology, router, port);
+            if (links ? !link_joins_routers(link) || link.peer < router : link.kind == WEFT_NO_LINK)
+                continue;
+            parts[count++] = (weft_attachment){router, port};
+            if (!links)
+                break;
+        }
+    }
+    return count;
+}
+
+/* The start of a random shuffle, so that more faults from one seed include the fewer. */
+static weft_status apply_random(weft_topology *topology, const weft_arguments *arguments,
+                                bool links, uint64_t seed, weft_error *error)
+{
+    const char *what = links ? "links" : "routers", *text = weft_argument_text(arguments, what);
+    if (!text)
+        return WEFT_OK;
+    weft_attachment *parts = calloc((size_t)topology->routers * topology->radix, sizeof *parts);
+    if (!parts)
+        return NO_MEMORY(error);
+    uint32_t total = list_working(topology, links, parts), amount = 0;
+    weft_status status = parse_amount(text, what, total, &amount, error);
+    for (uint32_t i = 0; i < amount; i++) {
+        uint32_t drawn =
+            i + weft_random_below(random_bits(seed, RANDOM_FAULTS, links, i), total - i);
+        if (links)
+            fail_link(topology, parts[drawn].router, parts[drawn].port);
+        else
+            fail_router(topology, parts[drawn].router);
+        parts[drawn] = parts[i];
+    }
+    free(parts);
+    return status;
+}
+
+static void number_endpoints(weft_topology *topology)
+{
+    Wiring *wiring = topology->data;
+    topology->endpoints = 0;
+    for (uint32_t endpoint = 0; endpoint < wiring->intact->endpoints; endpoint++) {
+        weft_attachment at = topology_ejection(wiring->intact, endpoint);
+        weft_link *link = wiring_link(topology, at.router, at.port);
+        if (link->kind == WEFT_ENDPOINT_LINK) {
+            link->peer = topology->endpoints++;
+            wiring->attachments[link->peer] = at;
+        }
+    }
+    if (topology->endpoints < wiring->intact->endpoints)
+        topology->dimensions = topology->group_routers = topology->group_endpoints = 0;
+}
+
+static weft_status apply(weft_topology *topology, const weft_arguments *arguments, uint64_t seed,
+                         weft_error *error)
+{
+    const char *path = weft_argument_text(arguments, "file");
+    bool random =
+        weft_argument_given(arguments, "links") || weft_argument_given(arguments, "routers");
+    if (!path && !random)
+        return BAD_INPUT(error, "no fault is named; write links=5, routers=2 or file=PATH");
+    if (weft_argument_given(arguments, "seed"))
+        seed = (uint64_t)weft_argument_integer(arguments, "seed");
+    if (path)
+        TRY(fault_list_read(path, apply_listed, topology, error));
+    TRY(apply_random(topology, arguments, false, seed, error));
+    TRY(apply_random(topology, arguments, true, seed, error));
+    number_endpoints(topology);
+    Parts parts;
+    TRY(topology_find_parts(topology, true, &parts, error));
+    if (parts.count == 0)
+        return BAD_INPUT(error, "no endpoint is left; fail fewer routers");
+    if (parts.count > 1)
+        return BAD_INPUT(error,
+                         "the faults cut the network into %" PRIu32
+                         " disconnected parts (%s); fail fewer%s",
+                         parts.count, parts.text, random ? ", or try another seed" : "");
+    return WEFT_OK;
+}
+
+static weft_status parse_faults(const weft_options *options, weft_arguments **arguments,
+                                weft_error *error)
+{
+    const char *text = weft_options_text(options, "faults");
+    size_t size = sizeof "faults:" + strlen(text);
+    char *spec = malloc(size);
+    if (!spec)
+        return NO_MEMORY(error);
+    snprintf(spec, size, "faults:%s", text);
+    weft_status status =
+        weft_arguments_parse(spec, parameters, options_base(options, "faults"), arguments, error);
+    free(spec);
+    return status;
+}
+
+weft_status faults_apply(weft_options *options, weft_topology **topology, weft_error *error)
+{
+    if (names_equal(weft_options_text(options, "faults"), "none"))
+        return WEFT_OK;
+    weft_arguments *arguments;
+    TRY(parse_faults(options, &arguments, error));
+    weft_status status = wrap(topology, error);
+    if (status == WEFT_OK)
+        status =
+            apply(*topology, arguments, (uint64_t)weft_options_integer(options, "seed"), error);
+    if (status == WEFT_OK)
+        status = weft_options_set(options, "faults",
+                                  strchr(weft_arguments_spec(arguments), ':') + 1, error);
+    weft_arguments_destroy(arguments);
+    return status;
+}

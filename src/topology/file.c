@@ -1,0 +1,143 @@
+/* Any graph from a file. A router's ports lead to its endpoints and then to its neighbours, each in
+   ascending order. */
+#include "core/error.h"
+#include "formats/graph.h"
+#include "topology/connectivity.h"
+#include "topology/links.h"
+#include "topology/wiring.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const weft_parameter parameters[] = {
+    {.name = "path",
+     .kind = WEFT_PATH,
+     .help = "an edge list, or a file in BookSim's anynet format",
+     .positional = true,
+     .required = true},
+    {0},
+};
+
+/* The endpoints on each router that has any, or 0 if they differ. */
+static uint32_t common_count(const uint32_t *counts, size_t routers)
+{
+    uint32_t common = 0;
+    for (size_t router = 0; router < routers; router++) {
+        if (common && counts[router] && counts[router] != common)
+            return 0;
+        if (counts[router])
+            common = counts[router];
+    }
+    return common;
+}
+
+/* `ports` is scratch space, zero for each router. */
+static weft_status measure(weft_topology *topology, const Graph *graph, uint32_t *ports,
+                           weft_error *error)
+{
+    double endpoints = 0;
+    for (size_t i = 0; i < graph->hosts_count; i++) {
+        ports[graph->hosts[i].router] += graph->hosts[i].count;
+        endpoints += graph->hosts[i].count;
+    }
+    topology->concentration = common_count(ports, graph->router_count);
+    for (size_t i = 0; i < 2 * graph->link_count; i++)
+        ports[graph->links[i / 2].ends[i % 2]]++;
+    size_t widest = 0;
+    for (size_t router = 0; router < graph->router_count; router++)
+        if (ports[router] > ports[widest])
+            widest = router;
+    if (ports[widest] > WEFT_MAX_RADIX)
+        return BAD_INPUT(
+            error, "router %" PRIu32 " has %" PRIu32 " links and endpoints, past the limit of %d",
+            graph->labels[widest], ports[widest], WEFT_MAX_RADIX);
+    return topology_set_size(topology, (double)graph->router_count, endpoints, ports[widest],
+                             error);
+}
+
+static void lay_links(weft_topology *topology, const Graph *graph, uint32_t *next_port)
+{
+    Wiring *wiring = topology->data;
+    uint32_t endpoint = 0;
+    for (size_t i = 0; i < graph->hosts_count; i++) {
+        const GraphHosts *hosts = &graph->hosts[i];
+        for (uint32_t end = endpoint + hosts->count; endpoint < end; endpoint++) {
+            weft_attachment at = {hosts->router, next_port[hosts->router]++};
+            weft_link *link = wiring_link(topology, at.router, at.port);
+            *link = endpoint_link(endpoint);
+            link->latency = hosts->latency;
+            wiring->attachments[endpoint] = at;
+        }
+    }
+    for (size_t i = 0; i < graph->link_count; i++) {
+        const GraphLink *edge = &graph->links[i];
+        const uint32_t ports[] = {next_port[edge->ends[0]]++, next_port[edge->ends[1]]++};
+        for (int end = 0; end < 2; end++) {
+            weft_link *link = wiring_link(topology, edge->ends[end], ports[end]);
+            *link = local_link(topology, edge->ends[1 - end], ports[1 - end]);
+            link->rate = edge->rate;
+            if (edge->latencies[end])
+                link->latency = edge->latencies[end];
+        }
+    }
+}
+
+static weft_status check_connected(const weft_topology *topology, weft_error *error)
+{
+    Parts parts;
+    TRY(topology_find_parts(topology, false, &parts, error));
+    if (parts.count > 1)
+        return BAD_INPUT(
+            error, "the graph is disconnected, in %" PRIu32 " parts (%s); add links that join them",
+            parts.count, parts.text);
+    return WEFT_OK;
+}
+
+/* Takes the graph's labels. */
+static weft_status build(weft_topology *topology, Graph *graph, weft_error *error)
+{
+    uint32_t *ports = calloc(graph->router_count, sizeof *ports);
+    weft_status status = ports ? measure(topology, graph, ports, error) : NO_MEMORY(error);
+    if (status == WEFT_OK)
+        status = wiring_create(topology, error);
+    if (status == WEFT_OK) {
+        memset(ports, 0, graph->router_count * sizeof *ports);
+        lay_links(topology, graph, ports);
+        ((Wiring *)topology->data)->labels = graph->labels;
+        graph->labels = NULL;
+        status = check_connected(topology, error);
+    }
+    free(ports);
+    return status;
+}
+
+static weft_status create(weft_topology *topology, const weft_arguments *arguments,
+                          weft_error *error)
+{
+    const char *path = weft_argument_text(arguments, "path");
+    Graph graph;
+    weft_status status = graph_read(path, &graph, error);
+    if (status == WEFT_OK && (status = build(topology, &graph, error)) == WEFT_BAD_INPUT)
+        weft_error_prefix(error, "%s", path);
+    graph_release(&graph);
+    return status;
+}
+
+static void name_router(const weft_topology *topology, uint32_t router, char *name, size_t size)
+{
+    const Wiring *wiring = topology->data;
+    snprintf(name, size, "%" PRIu32, wiring->labels[router]);
+}
+
+const weft_topology_descriptor file_topology = {
+    .about = {WEFT_ABI, WEFT_TOPOLOGY, "file", "any connected graph, as in file:ring.txt",
+              parameters, NULL},
+    .default_routing = "updown",
+    .create = create,
+    .destroy = wiring_destroy,
+    .output = wiring_output,
+    .input = wiring_input,
+    .ejection = wiring_ejection,
+    .name_router = name_router,
+};
