@@ -40,7 +40,15 @@ static bool lists_endpoints(const Table *table)
 
 bool edge_list_starts(const Table *table, const EdgeColumns *columns)
 {
-    return table_is_number(table, lists_endpoints(table) ? 1 : columns->ends[0]);
+    if (lists_endpoints(table))
+        return table_is_number(table, 1);
+    if (columns->ends[0] >= table->count)
+        return false;
+    /* A mistyped link such as "O 1" or "1x 2" must not pass for a title such as "Table 1". */
+    const char *first = table->cells[columns->ends[0]];
+    bool mistyped = strlen(first) == 1 || strpbrk(first, "0123456789") == first;
+    return table_is_number(table, columns->ends[0]) ||
+           (mistyped && table_is_number(table, columns->ends[1]));
 }
 
 static weft_status read_endpoints(const Table *table, Graph *graph, weft_error *error)
