@@ -51,3 +51,6 @@ const weft_routing_descriptor anca_routing = {
     .candidates = climb_candidates,
     .choose = choose,
 };
+
+#pragma weak weft_router_random
+#pragma weak weft_router_occupancy
