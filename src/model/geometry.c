@@ -160,12 +160,12 @@ weft_status torus_geometry_create(const uint32_t *sides, uint32_t dimensions,
 {
     *geometry = (TorusGeometry){.dimensions = dimensions};
     if (dimensions < 1 || dimensions > MODEL_MOST_DIMENSIONS)
-        return BAD_INPUT(error, "the model takes 1 to %d dimensions, not %u", MODEL_MOST_DIMENSIONS,
+        return BAD_INPUT(error, "the model takes 1 to %d dimensions, not %u; use `weft run`", MODEL_MOST_DIMENSIONS,
                          dimensions);
     double nodes = 1;
     for (uint32_t i = 0; i < dimensions; i++) {
         if (sides[i] < 2 || sides[i] > MODEL_LONGEST_SIDE)
-            return BAD_INPUT(error, "the model takes sides of 2 to %d, not %u", MODEL_LONGEST_SIDE,
+            return BAD_INPUT(error, "the model takes sides of 2 to %d, not %u; use `weft run`", MODEL_LONGEST_SIDE,
                              sides[i]);
         nodes *= sides[i];
         geometry->dimension[i].same_escape = same_escape_chance(sides[i]);

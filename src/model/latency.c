@@ -56,6 +56,8 @@ weft_status predict_saturation(const ModelNetwork *network, const weft_mmpp *sha
                                weft_error *error)
 {
     TwoState source = process_to_two_state(shape);
+    if (two_state_mean(source) == 0)
+        source = two_state_poisson(1);
     double own_load = two_state_mean(source) * network->flits;
     double low = 0, high = model_load_bound(network);
     while (high - low > SATURATION_RESOLUTION * high) {

@@ -32,7 +32,7 @@ weft_status predict_latency(const ModelNetwork *network, const weft_mmpp *source
                             Prediction *prediction, weft_error *error);
 
 /* The highest load, in flits a node a cycle, with a finite prediction when the arrival rates of
-   `shape`, which are not all 0, are scaled together. It is at most 0.1% too low. */
+   `shape` are scaled together. It is at most 0.1% too low. */
 weft_status predict_saturation(const ModelNetwork *network, const weft_mmpp *shape, double *load,
                                weft_error *error);
 
