@@ -190,8 +190,9 @@ static weft_status is_chosen_source(Reader *reader, bool *chosen, weft_error *er
     if (!*reader->source)
         snprintf(reader->source, sizeof reader->source, "%s", source);
     double number, wanted;
-    *chosen = strncmp(source, reader->source, sizeof reader->source - 1) == 0 ||
-              (parse_real(source, &number) && parse_real(reader->source, &wanted) && number == wanted);
+    *chosen =
+        strncmp(source, reader->source, sizeof reader->source - 1) == 0 ||
+        (parse_real(source, &number) && parse_real(reader->source, &wanted) && number == wanted);
     if (*chosen || reader->choice.source)
         return WEFT_OK;
     return BAD_LINE(table->input, error,

@@ -49,7 +49,8 @@ static void undo_rounding(double *times, size_t count)
     if (tick == 0)
         return;
     for (size_t i = 0; i < count; i++)
-        times[i] = times[i] - start + tick * weft_random_unit(random_bits(0, RANDOM_PLACEMENT, 0, i));
+        times[i] =
+            times[i] - start + tick * weft_random_unit(random_bits(0, RANDOM_PLACEMENT, 0, i));
     sort_numbers(times, count);
 }
 

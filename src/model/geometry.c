@@ -74,9 +74,10 @@ static void add_turns(const Progress *progress, double weight, Turns turns)
             uint32_t both = 1U << from | 1U << to;
             double alone = pick_chance(progress, both, 1);
             turns[from][to] +=
-                weight * (from == to ? goes_on * alone
-                                     : progress->one_left[to] *
-                                           (ends * alone + goes_on * pick_chance(progress, both, 2)));
+                weight * (from == to
+                              ? goes_on * alone
+                              : progress->one_left[to] *
+                                    (ends * alone + goes_on * pick_chance(progress, both, 2)));
         }
     }
 }
@@ -160,13 +161,13 @@ weft_status torus_geometry_create(const uint32_t *sides, uint32_t dimensions,
 {
     *geometry = (TorusGeometry){.dimensions = dimensions};
     if (dimensions < 1 || dimensions > MODEL_MOST_DIMENSIONS)
-        return BAD_INPUT(error, "the model takes 1 to %d dimensions, not %u; use `weft run`", MODEL_MOST_DIMENSIONS,
-                         dimensions);
+        return BAD_INPUT(error, "the model takes 1 to %d dimensions, not %u; use `weft run`",
+                         MODEL_MOST_DIMENSIONS, dimensions);
     double nodes = 1;
     for (uint32_t i = 0; i < dimensions; i++) {
         if (sides[i] < 2 || sides[i] > MODEL_LONGEST_SIDE)
-            return BAD_INPUT(error, "the model takes sides of 2 to %d, not %u; use `weft run`", MODEL_LONGEST_SIDE,
-                             sides[i]);
+            return BAD_INPUT(error, "the model takes sides of 2 to %d, not %u; use `weft run`",
+                             MODEL_LONGEST_SIDE, sides[i]);
         nodes *= sides[i];
         geometry->dimension[i].same_escape = same_escape_chance(sides[i]);
     }

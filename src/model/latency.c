@@ -63,7 +63,8 @@ weft_status predict_saturation(const ModelNetwork *network, const weft_mmpp *sha
     while (high - low > SATURATION_RESOLUTION * high) {
         double middle = (low + high) / 2;
         Prediction prediction;
-        TRY(predict(network, two_state_scaled(source, middle / own_load), NULL, &prediction, error));
+        TRY(predict(network, two_state_scaled(source, middle / own_load), NULL, &prediction,
+                    error));
         *(prediction.saturated ? &high : &low) = middle;
     }
     *load = low;

@@ -1,4 +1,5 @@
-/* Mean message latency in a wormhole torus with Duato's routing. docs/model.md has the equations. */
+/* Mean message latency in a wormhole torus with Duato's routing. docs/model.md has the equations.
+ */
 #ifndef WEFT_MODEL_LATENCY_H
 #define WEFT_MODEL_LATENCY_H
 

@@ -42,7 +42,8 @@ void refined_approach_crowd(Refined *state, uint32_t kind, const double *occupan
 {
     double mean = mean_held(occupancy, state->network->vcs);
     for (uint32_t held = 1; held <= state->network->vcs; held++)
-        refined_approach(state, &state->sharing[kind].crowd[held], held * occupancy[held] / mean, 1);
+        refined_approach(state, &state->sharing[kind].crowd[held], held * occupancy[held] / mean,
+                         1);
 }
 
 static void start_empty(Refined *state)

@@ -118,7 +118,8 @@ static void restore_traffic(Refined *state, uint32_t dimension)
     double carried = 0;
     for (uint32_t held = 1; held <= state->network->vcs; held++)
         carried += held * link->occupancy[held] / state->sharing[dimension].holding[held];
-    double shortfall = state->rate * state->network->geometry.dimension[dimension].hops / 2 / carried;
+    double shortfall =
+        state->rate * state->network->geometry.dimension[dimension].hops / 2 / carried;
     link->retries *= shortfall;
     refined_note_change(state, shortfall - 1);
 }

@@ -113,14 +113,13 @@ static json_t *by_position(const json_t *list)
 
 static json_t *point_to_row(const json_t *model, const json_t *point)
 {
-    return json_pack("{sO* sO* sO* sO* sO* s{sO* sO*} so sO*}", "offered",
-                     json_at(point, "offered"), "status", json_at(point, "status"), "latency",
-                     json_at(point, "latency"), "saturation", json_at(model, "saturation"), "error",
-                     json_at(point, "error"), "simulation", "status",
-                     json_at(point, "simulation.status"), "latency",
-                     json_at(point, "simulation.latency"), "vc_occupancy",
-                     by_position(json_at(point, "vc_occupancy")), "config",
-                     json_at(model, "config"));
+    return json_pack(
+        "{sO* sO* sO* sO* sO* s{sO* sO*} so sO*}", "offered", json_at(point, "offered"), "status",
+        json_at(point, "status"), "latency", json_at(point, "latency"), "saturation",
+        json_at(model, "saturation"), "error", json_at(point, "error"), "simulation", "status",
+        json_at(point, "simulation.status"), "latency", json_at(point, "simulation.latency"),
+        "vc_occupancy", by_position(json_at(point, "vc_occupancy")), "config",
+        json_at(model, "config"));
 }
 
 static weft_status write_csv(const json_t *model, FILE *stream, weft_error *error)

@@ -12,9 +12,9 @@ static json_t *dispersion_to_json(const Fit *fit)
     json_t *list = json_array();
     for (size_t i = 0; i < fit->dispersion.count; i++) {
         const CountScale *scale = &fit->dispersion.scales[i];
-        json_t *entry = json_pack("{sf so sf}", "window", scale->window, "measured",
-                                  json_measure(scale->index), "fitted",
-                                  dispersion_of_source(fit->source, scale->window));
+        json_t *entry =
+            json_pack("{sf so sf}", "window", scale->window, "measured", json_measure(scale->index),
+                      "fitted", dispersion_of_source(fit->source, scale->window));
         if (json_array_append_new(list, entry) != 0) {
             json_decref(list);
             return NULL;
@@ -49,8 +49,9 @@ static void warn_of_limits(const Fit *fit, const weft_monitor *monitor)
         monitor_warn(monitor, "these arrivals are more regular than a Poisson process, which is "
                               "the smoothest MMPP, so latencies under the fit will be too high");
     else if (!fit->good)
-        monitor_warn(monitor, "two states describe these arrivals poorly; check that the file "
-                              "holds instants and not gaps, or replay it with --workload trace:PATH");
+        monitor_warn(monitor,
+                     "two states describe these arrivals poorly; check that the file "
+                     "holds instants and not gaps, or replay it with --workload trace:PATH");
     if (source.l1 > source.l2 && bursts < ENOUGH_BURSTS)
         monitor_warn(monitor,
                      "the times cover only about %.0f bursts, so the switching rates are rough",

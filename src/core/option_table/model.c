@@ -6,8 +6,9 @@ static const weft_option options[] = {
      "NAME", .commands = WEFT_FOR_MODEL | WEFT_FOR_SWEEP},
     {FLAG("compare", "no", "also simulate each point, and give the model's error"),
      .commands = WEFT_FOR_MODEL},
-    {STRING("column", WEFT_TEXT, NULL,
-            "the times' column, by name or position from 1 (the one named cycle, time or the like)"),
+    {STRING(
+         "column", WEFT_TEXT, NULL,
+         "the times' column, by name or position from 1 (the one named cycle, time or the like)"),
      "NAME", .commands = WEFT_FOR_FIT},
     {STRING("source", WEFT_TEXT, NULL,
             "take the rows with this value in the source column; `all` merges the sources"),
