@@ -95,7 +95,7 @@ uint32_t routing_vc_mask(const weft_routing *routing, unsigned set, unsigned vcs
     if (set == WEFT_ANY_VC)
         return vcs_below(vcs);
     if (vcs < sets)
-        return UINT32_C(1) << (set < vcs ? set : vcs - 1);
+        return set < vcs ? UINT32_C(1) << set : vcs_below(vcs) & ~(vcs_below(vcs) >> 1);
     if (routing->descriptor->vc_mask)
         return routing->descriptor->vc_mask(routing, set, vcs) & vcs_below(vcs);
     if (set >= sets)

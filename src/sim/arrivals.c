@@ -1,0 +1,52 @@
+/* Credits and flits leave the links. Each wakes its VC if it was all that the VC lacked. */
+#include "sim/stages.h"
+
+void receive_credits(Tile *tile, Bag *bag)
+{
+    ChunkPool *pool = &tile->worker->pool;
+    char *blocks = tile->blocks;
+    for (Span span = bag_empty(bag); span.chunk; span = span_next(pool, span)) {
+        for (const Signal *credit = (Signal *)span.begin; credit < (Signal *)span.end; credit++) {
+            OutputVc *vc = (OutputVc *)(blocks + credit->target);
+            if (RARELY(vc->credits++ == 0) && vc->owner && owner_of(vc)->flits)
+                tile->ready.items[tile->ready.count++] = owner_of(vc);
+        }
+    }
+}
+
+void receive_bodies(Tile *tile, Bag *bag)
+{
+    ChunkPool *pool = &tile->worker->pool;
+    char *blocks = tile->blocks;
+    InputVc **ready = tile->ready.items + tile->ready.count;
+    for (Span span = bag_empty(bag); span.chunk; span = span_next(pool, span)) {
+        for (const Signal *flit = (Signal *)span.begin; flit < (Signal *)span.end; flit++) {
+            InputVc *vc = (InputVc *)(blocks + flit->target);
+            /* A body finds its VC empty only after the head has left, so there is an output. */
+            if (vc->flits++ == 0) {
+                *ready = vc;
+                ready += output_of(vc)->credits != 0;
+            }
+        }
+    }
+    tile->ready.count = (size_t)(ready - tile->ready.items);
+}
+
+void receive_heads(Tile *tile, Bag *bag)
+{
+    ChunkPool *pool = &tile->worker->pool;
+    const size_t size = tile->sim->record_size;
+    char *blocks = tile->blocks;
+    InputVc **heads = tile->heads.items + tile->heads.count;
+    for (Span span = bag_empty(bag); span.chunk; span = span_next(pool, span)) {
+        for (const char *event = span.begin; event < span.end; event += size) {
+            const Parcel *parcel = (const Parcel *)event;
+            InputVc *vc = (InputVc *)(blocks + parcel->signal.target);
+            *heads = vc;
+            heads += !vc->first;
+            vc->flits++;
+            copy_packet(&append_record(tile, &vc->first, &vc->last)->packet, &parcel->packet, size);
+        }
+    }
+    tile->heads.count = (size_t)(heads - tile->heads.items);
+}

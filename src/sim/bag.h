@@ -1,0 +1,82 @@
+/* Bags: unordered chains of recycled chunks, which hold events until their cycle. */
+#ifndef WEFT_SIM_BAG_H
+#define WEFT_SIM_BAG_H
+
+#include <setjmp.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#define HOT static inline __attribute__((always_inline))
+#define RARELY(condition) __builtin_expect(!!(condition), 0)
+
+/* Stands just after its items, so that a bag's `end` points to it too. */
+typedef struct Chunk {
+    struct Chunk *older;
+    char *begin;
+} Chunk;
+
+/* An odd number of cache lines, so that the chunks being filled do not share cache sets. */
+enum { CHUNK_BYTES = 17 * 64, CHUNK_ROOM = CHUNK_BYTES - sizeof(Chunk) };
+
+typedef struct Bag {
+    char *next, *end; /* the free room in the newest chunk; both NULL if the bag is empty */
+} Bag;
+
+/* Chunks are freed where they are read, so one-way traffic must hand them back through here. */
+typedef struct ChunkDepot {
+    atomic_flag locked;
+    Chunk *batches;
+} ChunkDepot;
+
+/* One thread's chunks. */
+typedef struct ChunkPool {
+    Chunk *free;
+    size_t free_count;
+    struct Slab *slabs;
+    size_t unused; /* chunks at the end of the newest slab */
+    ChunkDepot *depot;
+    jmp_buf out_of_memory; /* where a failed allocation goes, so that no stage need check */
+} ChunkPool;
+
+void bag_grow(ChunkPool *pool, Bag *bag, size_t item_size);
+void pool_share_surplus(ChunkPool *pool);
+void pool_release(ChunkPool *pool);
+
+HOT void *bag_push(ChunkPool *pool, Bag *bag, size_t item_size)
+{
+    if (RARELY(bag->next == bag->end))
+        bag_grow(pool, bag, item_size);
+    char *item = bag->next;
+    bag->next = item + item_size;
+    return item;
+}
+
+/* The items of one chunk. Read a bag with
+   for (Span span = bag_empty(bag); span.chunk; span = span_next(pool, span)). */
+typedef struct Span {
+    char *begin, *end;
+    Chunk *chunk;
+} Span;
+
+HOT Span bag_empty(Bag *bag)
+{
+    Chunk *chunk = (Chunk *)bag->end;
+    if (!chunk)
+        return (Span){0};
+    Span span = {chunk->begin, bag->next, chunk};
+    *bag = (Bag){0};
+    return span;
+}
+
+/* Recycles the span's chunk. */
+HOT Span span_next(ChunkPool *pool, Span span)
+{
+    Chunk *older = span.chunk->older;
+    span.chunk->older = pool->free;
+    pool->free = span.chunk;
+    pool->free_count++;
+    return older ? (Span){older->begin, (char *)older, older} : (Span){0};
+}
+
+#endif

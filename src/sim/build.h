@@ -1,0 +1,25 @@
+/* The steps of making a simulation. Each returns false if memory runs out, and what it made is
+   released all the same. */
+#ifndef WEFT_SIM_BUILD_H
+#define WEFT_SIM_BUILD_H
+
+#include "sim/state.h"
+
+/* Fills in what follows from sim->config alone. */
+void derive_rules(Sim *sim);
+
+/* What wiring finds out about the links. */
+typedef struct LinkSurvey {
+    uint64_t longest_delay;
+    uint64_t shortest_cut; /* the least latency between tiles */
+    uint64_t router_links, slow_links;
+} LinkSurvey;
+
+/* Makes a tile's ports and sources and connects them. */
+bool wire_tile(Tile *tile, LinkSurvey *survey);
+
+/* Adds what depends on the survey of all tiles: the wheel, the lists and the optional state. */
+bool equip_tile(Tile *tile);
+void release_tile(Tile *tile);
+
+#endif

@@ -1,0 +1,174 @@
+/* The routing stage: heads become requests for an output. weft/routing.h gives the rules. */
+#include "core/random.h"
+#include "sim/stages.h"
+#include "topology/topology.h"
+
+/* Lets the routing plan, and joins the leg that ends here to the next. */
+static void follow_plan(Tile *tile, const Port *input, weft_packet *packet)
+{
+    const weft_routing *routing = tile->sim->config.routing;
+    if (routing->descriptor->plan &&
+        (packet->hops == 0 || routing->phases[packet->phase].replans)) {
+        weft_router view = view_of(tile, slot_of(tile, input));
+        routing->descriptor->plan(routing, &view, packet);
+    }
+    const weft_phase *phase = &routing->phases[packet->phase];
+    if (packet->target == input->router && phase->to_waypoint) {
+        packet->phase = phase->then;
+        packet->target = topology_ejection(routing->topology, packet->destination).router;
+    }
+}
+
+HOT unsigned find_candidates(const weft_routing *routing, const Port *input,
+                             const weft_packet *packet, weft_hop *hops)
+{
+    weft_position at = {input->router, input->index, packet->target, packet->phase};
+    return routing->descriptor->candidates(routing, &at, hops);
+}
+
+unsigned candidates_of(Tile *tile, const InputVc *vc)
+{
+    return find_candidates(tile->sim->config.routing, port_of(vc, tile->sim->block_mask),
+                           front_packet(tile, vc), tile->worker->hops);
+}
+
+static weft_hop choose_hop(Tile *tile, const InputVc *vc, const weft_hop *hops, unsigned count)
+{
+    const SimConfig *config = &tile->sim->config;
+    const weft_packet *packet = front_packet(tile, vc);
+    if (!config->routing->descriptor->choose)
+        return hops[weft_random_below(random_for_packet(config->seed, RANDOM_ALLOCATION, packet, 0),
+                                      count)];
+    weft_router view = view_of(tile, slot_of(tile, vc));
+    return hops[config->routing->descriptor->choose(config->routing, &view, packet, hops, count)];
+}
+
+HOT void take_hop(weft_packet *packet, weft_hop hop)
+{
+    packet->phase = hop.phase;
+    packet->detoured |= hop.detour;
+}
+
+HOT void route_each(Tile *tile, Request *request, bool simple)
+{
+    const Sim *sim = tile->sim;
+    const weft_routing *routing = sim->config.routing;
+    const bool plans = routing->descriptor->plan != NULL;
+    weft_hop *hops = tile->worker->hops;
+    InputVc **end = tile->heads.items + tile->heads.count;
+    for (InputVc **head = tile->heads.items; head < end; head++, request++) {
+        InputVc *vc = request->vc = *head;
+        const Port *input = port_of(vc, sim->block_mask);
+        weft_packet *packet = front_packet(tile, vc);
+        if (plans && (!simple || packet->hops == 0 || packet->target == input->router))
+            follow_plan(tile, input, packet);
+        request->chooses_again = request->adaptive = false;
+        if (packet->target == input->router) {
+            request->output = sibling_port(
+                sim, input, topology_ejection(sim->topology, packet->destination).port);
+            request->vcs = sim->eject_masks[packet->kind][packet->phase];
+        } else if (!simple && routing->adaptive_sets) {
+            request->chooses_again = true;
+            continue;
+        } else {
+            unsigned count = find_candidates(routing, input, packet, hops);
+            const weft_hop *hop = hops;
+            if (count > 1)
+                hops[0] = choose_hop(tile, vc, hops, count);
+            request->output = sibling_port(sim, input, hop->port);
+            request->vcs = sim->vc_masks[packet->kind][hop->vc_set];
+            take_hop(packet, *hop);
+        }
+        if (!simple && routing->hooks.head_routed)
+            announce_head(tile, vc, request->output);
+    }
+}
+
+void route_heads(Tile *tile)
+{
+    const Sim *sim = tile->sim;
+    uint32_t delay = sim->config.router.route_delay;
+    RequestList *list = delay > 1 ? &tile->routing : &tile->requests;
+    Request *requests = list->items + list->count;
+    if (sim->ordered)
+        order_vcs(tile, &tile->heads);
+    if (sim->simple_routing)
+        route_each(tile, requests, true);
+    else
+        route_each(tile, requests, false);
+    for (size_t i = 0; delay > 1 && i < tile->heads.count; i++)
+        requests[i].due = (uint32_t)tile->now + delay - 1;
+    list->count += tile->heads.count;
+    tile->heads.count = 0;
+}
+
+void finish_slow_routing(Tile *tile)
+{
+    RequestList *routing = &tile->routing;
+    for (size_t i = routing->count; i-- > 0;) {
+        if (routing->items[i].due == (uint32_t)tile->now) {
+            tile->requests.items[tile->requests.count++] = routing->items[i];
+            routing->items[i] = routing->items[--routing->count];
+        }
+    }
+}
+
+/* Keeps the adaptive hops that have a VC to give or, if there are none, such escape hops. */
+static unsigned keep_open_hops(Tile *tile, const InputVc *vc, weft_hop *hops, unsigned count)
+{
+    const Sim *sim = tile->sim;
+    const Port *input = port_of(vc, sim->block_mask);
+    const uint32_t *masks = sim->vc_masks[front_packet(tile, vc)->kind];
+    unsigned kept = 0;
+    bool kept_adaptive = false;
+    for (unsigned i = 0; i < count; i++) {
+        const Port *output = sibling_port(sim, input, hops[i].port);
+        uint32_t vcs = masks[hops[i].vc_set] & ~output->held;
+        bool adaptive = is_adaptive(sim, hops[i]);
+        if (!vcs || (kept_adaptive && !adaptive) ||
+            !open_vcs(output, vcs, room_needed(tile, vc, output, adaptive)))
+            continue;
+        if (adaptive && !kept_adaptive)
+            kept = 0;
+        kept_adaptive = adaptive;
+        hops[kept++] = hops[i];
+    }
+    return kept;
+}
+
+static void choose_open_hop(Tile *tile, Request *request)
+{
+    const Sim *sim = tile->sim;
+    const InputVc *vc = request->vc;
+    weft_hop *hops = tile->worker->hops;
+    unsigned count = keep_open_hops(tile, vc, hops, candidates_of(tile, vc));
+    request->hop = count > 1 ? choose_hop(tile, vc, hops, count) : hops[0];
+    request->output = sibling_port(sim, port_of(vc, sim->block_mask), request->hop.port);
+    request->vcs = count ? sim->vc_masks[front_packet(tile, vc)->kind][request->hop.vc_set] : 0;
+    request->adaptive = is_adaptive(sim, request->hop);
+}
+
+void choose_again(Tile *tile)
+{
+    Request *requests = tile->requests.items;
+    size_t count = tile->requests.count;
+    const Turn *ordered = NULL;
+    if (tile->sim->ordered) {
+        Turn *turns = open_turns(tile, count);
+        for (size_t i = 0; i < count; i++)
+            turns[i] = (Turn){.item = &requests[i],
+                              .key = (uintptr_t)requests[i].vc,
+                              .group = slot_of(tile, requests[i].vc)};
+        ordered = order_turns(tile, count);
+    }
+    for (size_t i = 0; i < count; i++) {
+        Request *request = ordered ? ordered[i].item : &requests[i];
+        if (request->chooses_again)
+            choose_open_hop(tile, request);
+    }
+}
+
+void commit_hop(Tile *tile, const Request *request)
+{
+    take_hop(front_packet(tile, request->vc), request->hop);
+}

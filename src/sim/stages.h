@@ -1,0 +1,152 @@
+/* The stages of a cycle. Each is one loop over the VCs or events that have work, and no outcome
+   depends on the order of that loop. */
+#ifndef WEFT_SIM_STAGES_H
+#define WEFT_SIM_STAGES_H
+
+#include "sim/tile.h"
+
+/* One cycle of each router. */
+void pipelined_cycle(Tile *tile);
+void ideal_cycle(Tile *tile);
+
+/* arrivals.c */
+void receive_credits(Tile *tile, Bag *bag);
+void receive_bodies(Tile *tile, Bag *bag);
+void receive_heads(Tile *tile, Bag *bag);
+
+/* sources.c */
+void start_sources(Tile *tile);
+void ring_alarms(Tile *tile);
+uint64_t next_alarm(const Tile *tile);
+void wake_source(Tile *tile, Source *source);
+
+/* Gives an idle source its next packet. Failing that, returns whether it must stay awake. */
+bool take_packet(Tile *tile, Source *source);
+
+/* Stamps and counts the source's packet, and copies it to where it starts its way. */
+void launch_packet(Tile *tile, Source *source, weft_packet *copy);
+
+/* Queues a reply or a driven packet, which may leave in cycle `ready`. */
+void queue_packet(Tile *tile, Source *source, weft_packet packet, uint64_t tag, uint64_t created,
+                  uint64_t ready);
+
+/* The first source of the endpoint that injects into a router's port, or of any endpoint in this
+   process. The latter also finds the tile. */
+Source *sources_behind(const Tile *tile, const Port *port);
+Source *find_sources(const Sim *sim, uint32_t endpoint, Tile **tile);
+
+/* injection.c */
+void inject_flits(Tile *tile);
+
+/* route.c */
+void route_heads(Tile *tile);
+void finish_slow_routing(Tile *tile);
+void choose_again(Tile *tile);
+
+/* The hops open to a head that is not at its target, in the worker's `hops`. */
+unsigned candidates_of(Tile *tile, const InputVc *vc);
+
+/* Applies a hop that was chosen again, once it is granted. */
+void commit_hop(Tile *tile, const Request *request);
+
+HOT bool is_adaptive(const Sim *sim, weft_hop hop)
+{
+    return (uint64_t)sim->config.routing->adaptive_sets >> hop.vc_set & 1;
+}
+
+/* vc_allocation.c */
+void allocate_vcs(Tile *tile);
+void activate_grants(Tile *tile);
+
+/* The credits that a VC of `output` needs before this head may have it. */
+uint32_t room_needed(const Tile *tile, const InputVc *vc, const Port *output, bool adaptive);
+
+/* Those of `vcs` that no packet holds and that have `room` credits. */
+uint32_t open_vcs(const Port *output, uint32_t vcs, uint32_t room);
+
+/* The higher wins. */
+uint32_t priority_of(const Tile *tile, const InputVc *vc);
+
+/* switch_plain.c and switch_general.c: move the winners from `ready` to the worker's list. */
+void allocate_switch_plain(Tile *tile);
+void allocate_switch_general(Tile *tile);
+
+/* traversal.c. Within a cycle, a flit crosses the switch in the step after its grant. */
+void move_flits(Tile *tile, bool last_step);
+
+/* Posts the delivery of a packet whose tail has left, for the end of cycle `due`. */
+void post_delivery(Tile *tile, const Port *port, const Record *record, uint64_t due);
+
+/* deliveries.c: packets whose tails arrive in cycle `arrival`. */
+void deliver_packets(Tile *tile, Bag *bag, uint64_t arrival);
+
+/* hooks.c */
+void run_opening_hooks(Tile *tile, Slot *slot);
+void announce_head(Tile *tile, InputVc *vc, const Port *output);
+void announce_tail(Tile *tile, InputVc *vc, const Port *output);
+
+/* Returns for how long the routing holds back the flit's credit. */
+uint32_t announce_flit(Tile *tile, const InputVc *vc, const Port *output, uint64_t departure);
+void publish_snapshot(Tile *tile);
+
+/* view.c */
+void release_arena(Tile *tile);
+
+/* A router's part of the snapshot that holds now, in the subnet of `slot`. */
+uint16_t *snapshot_entries(const Tile *tile, uint32_t router, uint32_t slot);
+
+HOT weft_router view_of(Tile *tile, uint32_t slot)
+{
+    const Sim *sim = tile->sim;
+    const weft_routing *routing = sim->config.routing;
+    weft_router view = {.id = block_at(tile, slot * sim->radix.value)->router,
+                        .now = tile->now,
+                        .tile = tile,
+                        .slot = slot};
+    if (sim->ordered) {
+        view.data = tile->router_data + slot * WHOLE_WORDS(routing->router_bytes);
+        view.port_data =
+            tile->port_data + slot * WHOLE_WORDS(routing->port_bytes * sim->radix.value);
+    }
+    return view;
+}
+
+/* probes.c: what is measured only on request. */
+void watch_flit(Tile *tile, const InputVc *vc, const Port *output);
+void sample_vc_occupancy(Tile *tile);
+SimBin *series_bin(Tile *tile, uint64_t cycle);
+enum { OCCUPANCY_PERIOD = 7 };
+
+/* tally.c */
+void forget_measured(Worker *worker);
+
+HOT void spread_add(SimSpread *spread, uint64_t value)
+{
+    spread->sum += value;
+    spread->least = earlier_of(spread->least, value);
+    spread->most = later_of(spread->most, value);
+}
+
+HOT void count_packet(SimCount *count, const weft_packet *packet)
+{
+    count->packets++;
+    count->flits += packet->flits;
+}
+
+/* Whether packets are created only when the source lets them go, so that it has no backlog. */
+HOT bool is_closed(const SimClass *traffic)
+{
+    return traffic->batch || traffic->window;
+}
+
+HOT bool is_measured(const Sim *sim, const weft_packet *packet)
+{
+    return packet->measured == sim->window.generation;
+}
+
+HOT unsigned class_of(const Sim *sim, const weft_packet *packet)
+{
+    return sim->config.kinds[packet->kind].traffic_class;
+}
+
+#endif

@@ -1,0 +1,257 @@
+/* The engine's state: a simulation is cut into tiles, which workers run a window at a time. */
+#ifndef WEFT_SIM_STATE_H
+#define WEFT_SIM_STATE_H
+
+#include "core/divide.h"
+#include "sim/channels.h"
+#include "sim/partition.h"
+
+#include <weft/cluster.h>
+
+typedef struct VcList {
+    InputVc **items;
+    size_t count;
+} VcList;
+
+/* A routed head that waits for an output VC. */
+typedef struct Request {
+    InputVc *vc;
+    Port *output;
+    uint32_t vcs; /* those it may take */
+    uint32_t due; /* the end of a stage that takes several cycles */
+    weft_hop hop;
+    bool chooses_again;
+    bool adaptive; /* its VCs must be empty or have room for the whole packet */
+} Request;
+
+typedef struct RequestList {
+    Request *items;
+    size_t count;
+} RequestList;
+
+/* Where a router is faster than a link, the next free cycles of a port's two wires. */
+enum { PACE_BITS = 16 };
+typedef struct Pace {
+    uint64_t flit_free, flit_interval; /* in 2^-PACE_BITS cycles */
+    uint64_t credit_free, credit_step;
+} Pace;
+
+/* One input or output of the crossbar, for the general switch allocator. */
+typedef struct Arbiter {
+    uint64_t matched; /* the step in which it last was */
+    InputVc *holder;  /* of an input: who keeps the connection in the step after that */
+    uint32_t claim;
+    uint16_t index, last;
+    uint8_t last_vc;
+} Arbiter;
+
+/* One traffic class at one endpoint. */
+typedef struct Source {
+    StreamCursor cursor;
+    uint32_t endpoint;
+    uint32_t first_block; /* its end of the injection link of subnet 0 */
+    uint32_t next_alarm;  /* the next source in its list of alarms, counting from 1 */
+    uint16_t unsent;      /* flits of `packet`; 0 if there is none */
+    uint8_t traffic_class;
+    bool awake, alarm_set;
+    Port *port;   /* its end of the injection link that `packet` takes */
+    OutputVc *vc; /* NULL until the head has left */
+    weft_packet packet;
+    uint64_t taken_flits, taken_times;  /* sums over the packets that the cursor has passed */
+    SimCount injected, delivered;       /* in the measurement window */
+    uint32_t first_queued, last_queued; /* records of replies and enqueued packets */
+} Source;
+
+/* What only closed loops and driven simulations need of a source. */
+typedef struct Exchange {
+    uint64_t tag; /* of the source's `packet` */
+    uint64_t queued_flits;
+    uint64_t reopened; /* when the window last had room again */
+    uint32_t outstanding, sequence;
+} Exchange;
+
+/* A second cursor that counts the packets of a source that has fallen behind. */
+typedef struct Backlog {
+    StreamCursor cursor;
+    uint64_t flits, times;
+} Backlog;
+
+enum { ALARM_SLOTS = 256 };
+
+typedef struct Tile {
+    Sim *sim;
+    struct Worker *worker; /* the one that runs it now */
+    uint64_t now;
+    uint64_t step; /* router steps since cycle 0, counting from 2 */
+
+    char *blocks; /* the routers' ports by slot, then the endpoints' ends of injection links */
+    uint32_t claim_base;
+    Slot *wheel;
+    Slot far;             /* events beyond the wheel's reach */
+    uint64_t last_event;  /* no event that it holds or has sent is due later */
+    uint64_t quiet_until; /* if it is past `now`, nothing happens here before it */
+
+    VcList heads;         /* at the front of their VC and not yet routed */
+    RequestList routing;  /* in a routing stage of several cycles */
+    RequestList requests; /* waiting for a VC */
+    RequestList granting; /* in a VC allocation of several cycles */
+    VcList ready;         /* exactly those with an output VC, a flit and a credit */
+    struct {
+        uint32_t *items;
+        size_t count;
+    } awake; /* sources with something to send */
+
+    char *records; /* a record's id is its offset in words */
+    size_t record_room;
+    uint32_t free_record;
+
+    Source *sources; /* by endpoint, then class */
+    Exchange *exchanges;
+    Backlog *backlogs;
+    uint32_t source_count;
+    uint32_t alarms[ALARM_SLOTS];
+
+    uint32_t id;
+    const uint32_t *routers;
+    uint32_t slots; /* routers times subnets */
+    uint32_t router_blocks, block_count;
+    uint16_t *buffers; /* by block: flits a VC downstream */
+    bool *to_endpoint; /* by block */
+    Pace *paces;
+    Arbiter *input_arbiters, *output_arbiters;
+    uint64_t *link_flits;
+    char *router_data, *port_data; /* the routing's */
+    uint32_t *notices_sent;        /* by slot */
+    unsigned snapshot;             /* which of the two it reads */
+    struct Arena *arena;
+    void *block_memory;
+} Tile;
+
+/* An item that must be handled in a fixed order within its group. */
+typedef struct Turn {
+    void *item;
+    uint64_t key;
+    uint32_t group, next;
+} Turn;
+
+/* A request that has VCs to ask for in this step. */
+typedef struct Bidder {
+    Request *request;
+    struct Bidder *rival; /* the next that asks at the same output */
+    uint32_t open;        /* the VCs that it asks for */
+    uint32_t wanted, offered;
+    uint32_t priority;
+} Bidder;
+
+/* A bid for the general switch allocator. */
+typedef struct Bid {
+    InputVc *vc;
+    Arbiter *input, *output;
+    uint64_t priority;
+} Bid;
+
+/* What one worker has counted for one class. */
+typedef struct Counts {
+    uint64_t explicit_packets, explicit_flits, explicit_times; /* replies and enqueued */
+    SimCount injected, delivered;
+    uint64_t latency_sum, delivered_times, last_delivery;
+    struct Measured {
+        uint64_t taken, hops, minimal;
+        SimCount delivered;
+        SimSpread latency, network_latency, fragmentation, flit_latency;
+    } measured;
+} Counts;
+
+/* One thread's scratch space and counts. Whichever tiles it runs, the sums are the same. */
+typedef struct Worker {
+    _Alignas(64) atomic_uint next_tile; /* of its share, which idle workers help with */
+    uint32_t end_tile;
+    _Alignas(64) ChunkPool pool;
+    Slot *outboxes[2]; /* by target tile: this window's and the last one's, in turn */
+    Slot *outbox;
+    uint64_t next_activity;
+    bool failed;
+
+    VcList winners, granted;
+    InputVc **offers;
+    RequestList speculating;
+    Bidder *bidders, **contests;
+    Bid *bids, *bid_offers, *bid_matches;
+    Turn *turns, *ordered;
+    size_t turn_room, ordered_room;
+    uint32_t *group_starts;
+    weft_hop hops[WEFT_MAX_HOPS];
+
+    uint64_t flit_hops;
+    uint64_t departures[TO_TIMED_SINK + SIM_MAX_CLASSES]; /* summed by OutputVc.leads */
+    Counts counts[SIM_MAX_CLASSES];
+    uint64_t *histograms; /* by class */
+    uint64_t busy_links[WEFT_MAX_VCS + 1];
+    uint64_t bias_samples, bias_sum;
+    SimBin *bins;
+    size_t bin_room;
+    SimDelivery *deliveries;
+    size_t delivery_count, delivery_room;
+    SimStep *steps;
+    size_t step_count, step_room;
+} Worker;
+
+typedef struct MeasurementWindow {
+    uint64_t from, until;
+    bool open;
+    bool by_injection;
+    uint8_t generation; /* a measured packet's mark, from 1 up; stale marks do not count */
+    uint64_t created_before[SIM_MAX_CLASSES], created_by_end[SIM_MAX_CLASSES];
+} MeasurementWindow;
+
+struct Sim {
+    SimConfig config;
+    const weft_topology *topology;
+    uint64_t now;
+    uint64_t sources_stop; /* streams create nothing from this cycle on */
+    bool backlog_dropped;
+    bool failed; /* memory ran out in the middle of a cycle */
+    MeasurementWindow window;
+
+    /* Derived from the configuration. */
+    uintptr_t block_mask;
+    unsigned block_shift;
+    Divisor radix;
+    size_t record_size, tag_offset;
+    uint32_t wheel_mask, longest_delay;
+    uint32_t vc_delay, switch_delay; /* speculation folds the first into the second */
+    uint32_t steps_a_thousand_cycles;
+    bool paced;              /* flits can queue for a link, or outrun the wheel */
+    bool slow_links;         /* some link carries less than a flit a cycle */
+    bool watched;            /* hooks or probes follow each flit */
+    bool ordered;            /* the routing keeps state in routers */
+    bool simple_routing;     /* it has no escape VCs, never plans again and follows no heads */
+    bool general_switch;     /* the plain allocator does not serve */
+    bool plain_vcs;          /* any VC that is not held can be granted, in one cycle */
+    bool announces_grants;   /* the routing follows heads that choose again */
+    bool orders_moves;       /* the order of the flits of one step matters */
+    bool delivers_elsewhere; /* a tail may leave the network away from its receiver's tile */
+    bool closed_loop;        /* deliveries make replies or open windows */
+    bool opening_hooks;      /* the routing follows ticks, credits or notices */
+    bool never_idle;         /* the routing acts even in an empty network */
+    uint32_t vc_masks[SIM_MAX_KINDS][WEFT_ANY_VC + 1];
+    uint32_t eject_masks[SIM_MAX_KINDS][WEFT_MAX_PHASES];
+    uint8_t answered_class[SIM_MAX_KINDS]; /* of a reply: that of its request; else SIM_NO_KIND */
+
+    Partition partition;
+    Tile *tiles; /* this process's, from first_tile on */
+    uint32_t first_tile, tile_count;
+    uint32_t window_length;
+    unsigned parity;
+    Worker *workers;
+    uint32_t worker_count;
+    ChunkDepot depot;
+    uint16_t *snapshots[2];
+    size_t snapshot_words; /* of 64 bits */
+    uint64_t router_links;
+    struct Mail *mail;
+    uint64_t bytes_sent;
+    SimDelivery *deliveries;
+};
+
+#endif

@@ -1,0 +1,127 @@
+#include "sim/tile.h"
+
+#include "core/array.h"
+
+#include <stdlib.h>
+
+void grow_records(Tile *tile)
+{
+    size_t size = tile->sim->record_size, old_room = tile->record_room;
+    size_t room = old_room + old_room / 2 + 64;
+    char *records = room * size / WORD <= UINT32_MAX ? realloc(tile->records, room * size) : NULL;
+    if (!records)
+        out_of_memory(tile);
+    tile->records = records;
+    tile->record_room = room;
+    /* Record 0 is never used, since its id means none. */
+    for (size_t i = room - 1; i >= old_room && i > 0; i--) {
+        uint32_t id = (uint32_t)(i * size / WORD);
+        record_at(tile, id)->next = tile->free_record;
+        tile->free_record = id;
+    }
+}
+
+HOT void file_bag(Tile *tile, Bag *bag, EventKind kind)
+{
+    const size_t size = event_size(tile->sim, kind), record_size = tile->sim->record_size;
+    const uint64_t now = tile->now, wheel_mask = tile->sim->wheel_mask;
+    ChunkPool *pool = &tile->worker->pool;
+    Slot *wheel = tile->wheel;
+    uint64_t longest = 0;
+    for (Span span = bag_empty(bag); span.chunk; span = span_next(pool, span)) {
+        for (const char *event = span.begin; event < span.end; event += size) {
+            const Signal *signal = (const Signal *)event;
+            uint32_t delay = signal->due - (uint32_t)now;
+            Slot *slot = RARELY(delay > wheel_mask) ? &tile->far : &wheel[signal->due & wheel_mask];
+            longest = later_of(longest, delay);
+            Signal *copy = bag_push(pool, &slot->bags[kind], size);
+            *copy = *signal;
+            if (kind == EVENT_NOTICE)
+                *(Note *)copy = *(const Note *)event;
+            else if (kind == EVENT_HEAD || kind == EVENT_DELIVERY)
+                copy_packet(&((Parcel *)copy)->packet, &((const Parcel *)event)->packet,
+                            record_size);
+        }
+        tile->last_event = later_of(tile->last_event, now + longest);
+        tile->quiet_until = 0;
+    }
+}
+
+void file_events(Tile *tile, Slot *slot)
+{
+    file_bag(tile, &slot->bags[EVENT_CREDIT], EVENT_CREDIT);
+    file_bag(tile, &slot->bags[EVENT_BODY], EVENT_BODY);
+    file_bag(tile, &slot->bags[EVENT_HEAD], EVENT_HEAD);
+    file_bag(tile, &slot->bags[EVENT_DELIVERY], EVENT_DELIVERY);
+    file_bag(tile, &slot->bags[EVENT_NOTICE], EVENT_NOTICE);
+}
+
+void clear_claims(Tile *tile)
+{
+    const SimRouter *router = &tile->sim->config.router;
+    for (uint32_t i = 0; i < tile->block_count; i++)
+        block_at(tile, i)->claim = 0;
+    for (size_t i = 0; tile->input_arbiters && i < tile->router_blocks * router->input_speedup; i++)
+        tile->input_arbiters[i].claim = 0;
+    for (size_t i = 0; tile->output_arbiters && i < tile->router_blocks * router->output_speedup;
+         i++)
+        tile->output_arbiters[i].claim = 0;
+    tile->claim_base = 1;
+}
+
+Turn *open_turns(Tile *tile, size_t count)
+{
+    Worker *worker = tile->worker;
+    if (!ARRAY_RESERVE(worker->turns, worker->turn_room, count + 1) ||
+        !ARRAY_RESERVE(worker->ordered, worker->ordered_room, count + 1))
+        out_of_memory(tile);
+    return worker->turns;
+}
+
+size_t list_events(Tile *tile, const Bag *bag, EventKind kind)
+{
+    size_t size = event_size(tile->sim, kind), count = 0;
+    const char *end = bag->next;
+    for (Chunk *chunk = (Chunk *)bag->end; chunk; chunk = chunk->older, end = (char *)chunk) {
+        Turn *turns = open_turns(tile, count + CHUNK_ROOM / sizeof(Signal));
+        for (char *event = chunk->begin; event < end; event += size)
+            turns[count++].item = event;
+    }
+    return count;
+}
+
+/* Groups are small, so each is a linked list kept in order. Links count from 1. */
+const Turn *order_turns(Tile *tile, size_t count)
+{
+    Worker *worker = tile->worker;
+    Turn *turns = worker->turns, *ordered = worker->ordered;
+    uint32_t *starts = worker->group_starts;
+    for (size_t i = count; i-- > 0;) {
+        uint32_t *link = &starts[turns[i].group];
+        while (*link && turns[*link - 1].key < turns[i].key)
+            link = &turns[*link - 1].next;
+        turns[i].next = *link;
+        *link = (uint32_t)i + 1;
+    }
+    for (size_t i = 0; i < count; i++) {
+        for (uint32_t link = starts[turns[i].group]; link; link = turns[link - 1].next)
+            *ordered++ = turns[link - 1];
+        starts[turns[i].group] = 0;
+    }
+    return worker->ordered;
+}
+
+void order_vcs(Tile *tile, VcList *list)
+{
+    if (list->count < 2)
+        return;
+    Turn *turns = open_turns(tile, list->count);
+    for (size_t i = 0; i < list->count; i++)
+        turns[i] =
+            (Turn){.item = list->items[i],
+                   .key = (uintptr_t)list->items[i],
+                   .group = (uint32_t)earlier_of(slot_of(tile, list->items[i]), tile->slots)};
+    const Turn *ordered = order_turns(tile, list->count);
+    for (size_t i = 0; i < list->count; i++)
+        list->items[i] = ordered[i].item;
+}

@@ -1,0 +1,154 @@
+/* The services that weft/routing.h offers a routing. */
+#include "core/random.h"
+#include "sim/stages.h"
+
+#include <stdlib.h>
+
+static const Port *port_in_view(const weft_router *router, uint32_t port)
+{
+    const Tile *tile = router->tile;
+    return block_at(tile, router->slot * tile->sim->radix.value + port);
+}
+
+static uint32_t set_mask(const weft_router *router, const weft_packet *packet, unsigned vc_set)
+{
+    return ((const Tile *)router->tile)->sim->vc_masks[packet->kind][vc_set];
+}
+
+static uint32_t subnet_of(const Sim *sim, uint32_t slot)
+{
+    return sim->config.subnets > 1 ? slot % sim->config.subnets : 0;
+}
+
+uint32_t weft_router_buffer(const weft_router *router, uint32_t port)
+{
+    const Tile *tile = router->tile;
+    return tile->buffers[router->slot * tile->sim->radix.value + port];
+}
+
+uint32_t weft_router_occupancy(const weft_router *router, uint32_t port)
+{
+    const Vc *vcs = port_in_view(router, port)->vcs;
+    uint32_t count = ((const Tile *)router->tile)->sim->config.router.vcs;
+    uint32_t in_use = count * weft_router_buffer(router, port);
+    for (uint32_t i = 0; i < count; i++)
+        in_use -= vcs[i].output.credits;
+    return in_use;
+}
+
+uint32_t weft_router_set_occupancy(const weft_router *router, uint32_t port,
+                                   const weft_packet *packet, unsigned vc_set)
+{
+    const Vc *vcs = port_in_view(router, port)->vcs;
+    uint32_t buffer = weft_router_buffer(router, port), in_use = 0;
+    for (uint32_t rest = set_mask(router, packet, vc_set); rest; rest &= rest - 1)
+        in_use += buffer - vcs[__builtin_ctz(rest)].output.credits;
+    return in_use;
+}
+
+uint32_t weft_router_free_vcs(const weft_router *router, uint32_t port, const weft_packet *packet,
+                              unsigned vc_set)
+{
+    return (uint32_t)__builtin_popcount(set_mask(router, packet, vc_set) &
+                                        ~port_in_view(router, port)->held);
+}
+
+uint64_t weft_router_random(const weft_router *router, const weft_packet *packet, uint8_t purpose)
+{
+    return random_for_packet(((const Tile *)router->tile)->sim->config.seed, RANDOM_ROUTING, packet,
+                             purpose);
+}
+
+static uint32_t slot_beside(const Sim *sim, uint32_t other, uint32_t slot)
+{
+    return sim->partition.places[other].index * sim->config.subnets + subnet_of(sim, slot);
+}
+
+weft_router weft_router_group_mate(const weft_router *router, uint32_t mate)
+{
+    Tile *tile = router->tile;
+    return view_of(tile, slot_beside(tile->sim, mate, router->slot));
+}
+
+uint16_t *snapshot_entries(const Tile *tile, uint32_t router, uint32_t slot)
+{
+    const Sim *sim = tile->sim;
+    size_t copy = (size_t)router * sim->config.subnets + subnet_of(sim, slot);
+    return sim->snapshots[tile->snapshot] + copy * sim->radix.value;
+}
+
+uint16_t weft_router_snapshot(const weft_router *router, uint32_t other, uint32_t port)
+{
+    return snapshot_entries(router->tile, other, router->slot)[port];
+}
+
+/* A delay below what the routing declared would fall inside a window that is already running. */
+static uint32_t least_notice_delay(const Sim *sim, uint32_t from, uint32_t to, uint32_t delay)
+{
+    uint32_t group = sim->topology->group_routers ? sim->topology->group_routers : 1;
+    uint32_t declared = sim->config.routing->notice_delay;
+    return delay < declared && from / group != to / group ? declared : (uint32_t)later_of(delay, 1);
+}
+
+void weft_router_notify(weft_router *router, uint32_t to, uint32_t delay, const uint32_t words[4])
+{
+    Tile *tile = router->tile;
+    const Sim *sim = tile->sim;
+    Note *note = post_event(tile, tile_as_seen_from(tile, sim->partition.places[to].tile),
+                            EVENT_NOTICE, slot_beside(sim, to, router->slot),
+                            tile->now + least_notice_delay(sim, router->id, to, delay));
+    note->sequence = tile->notices_sent[router->slot]++;
+    note->notice.sender = router->id;
+    memcpy(note->notice.words, words, sizeof note->notice.words);
+}
+
+typedef struct Arena {
+    struct Arena *older;
+    size_t used, room;
+    _Alignas(16) char bytes[];
+} Arena;
+
+void *weft_router_allocate(weft_router *router, size_t bytes)
+{
+    enum { LEAST_ROOM = 1 << 16, ALIGNMENT = 16 };
+    Tile *tile = router->tile;
+    Arena *arena = tile->arena;
+    bytes = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (!arena || bytes > arena->room - arena->used) {
+        size_t room = later_of(LEAST_ROOM, bytes < SIZE_MAX / 16 ? 4 * bytes : SIZE_MAX / 4);
+        arena = calloc(1, sizeof *arena + room);
+        if (!arena) {
+            tile->worker->failed = true;
+            return NULL;
+        }
+        arena->older = tile->arena;
+        arena->room = room;
+        tile->arena = arena;
+    }
+    arena->used += bytes;
+    return arena->bytes + arena->used - bytes;
+}
+
+void release_arena(Tile *tile)
+{
+    while (tile->arena) {
+        Arena *older = tile->arena->older;
+        free(tile->arena);
+        tile->arena = older;
+    }
+}
+
+void weft_router_report_bias(weft_router *router, double bias)
+{
+    Tile *tile = router->tile;
+    int64_t scaled = (int64_t)(bias * SIM_BIAS_SCALE);
+    if (tile->sim->window.open) {
+        tile->worker->bias_samples++;
+        tile->worker->bias_sum += (uint64_t)scaled;
+    }
+    if (tile->sim->config.probes.interval) {
+        SimBin *bin = series_bin(tile, tile->now);
+        bin->bias_samples++;
+        bin->bias_sum += scaled;
+    }
+}
