@@ -65,7 +65,7 @@ static void open_window(Tile *tile, Source *source, uint64_t arrival)
 {
     Exchange *exchange = &tile->exchanges[source - tile->sources];
     if (exchange->outstanding-- == tile->sim->config.classes[source->traffic_class].window)
-        exchange->reopened = arrival;
+        exchange->not_before = arrival + 1;
     wake_source(tile, source);
 }
 

@@ -69,12 +69,13 @@ HOT void visit_sources(Tile *tile, bool sends)
 
 /* The higher priority wins, then the next class in turn. Where packets keep the switch, a class
    in the middle of one keeps the link. */
-static uint64_t class_rank(const Sim *sim, const Source *source)
+static uint64_t class_rank(const Tile *tile, const Source *source)
 {
+    const Sim *sim = tile->sim;
     const Port *port = source->port;
     bool keeps =
         sim->config.router.hold_switch && source->vc && port->last_input == source->traffic_class;
-    uint64_t priority = (uint32_t)sim->config.classes[source->traffic_class].priority ^ 1U << 31;
+    uint64_t priority = packet_priority(tile, &source->packet, (uint32_t)tile->now);
     return priority << 9 | (keeps ? 256 : rank8(port->last_input, source->traffic_class));
 }
 
@@ -87,7 +88,7 @@ static void share_links(Tile *tile)
         Source *source = &tile->sources[tile->awake.items[i]];
         if (!source->unsent || !sendable_vc(tile, source))
             continue;
-        Turn bid = {.item = source, .key = class_rank(tile->sim, source)};
+        Turn bid = {.item = source, .key = class_rank(tile, source)};
         if (source->port->claim < base) {
             source->port->claim = base + count;
             winners[count++] = bid;

@@ -71,14 +71,16 @@ typedef struct SimKind {
 
 /* At each endpoint a class sends one packet at a time: replies and enqueued packets first. */
 typedef struct SimClass {
-    const Stream *stream; /* NULL if it sends only replies and enqueued packets */
-    uint8_t kind;         /* of the stream's packets */
-    bool kind_by_variant; /* add the draft's variant to `kind` */
-    int32_t priority;     /* the higher wins at the source, and under PRIORITY_CLASS in routers */
-    uint64_t batch;       /* if not 0, each sender creates this many packets, each as soon as the
-                             one before has left, whatever times the stream gives */
-    uint32_t window;      /* if not 0, the most packets that await their reply (or, if they have
-                             none, their delivery); one that is held back is created when let go */
+    const Stream *stream;      /* NULL if it sends only replies and enqueued packets */
+    uint8_t kind;              /* of the stream's packets */
+    bool kind_by_variant;      /* add the draft's variant to `kind` */
+    int32_t priority;          /* the higher wins, under PRIORITY_CLASS */
+    uint64_t batch;            /* if not 0, each sender creates this many packets, one a cycle from
+                                  cycle 0, whatever times the stream gives */
+    bool batch_counts_replies; /* the replies that an endpoint sends use up its batch too */
+    uint32_t window; /* if not 0, the most packets that await their reply (or, if they have
+                        none, their delivery); one that is held back is created when let go,
+                        in the cycle after that arrives */
 } SimClass;
 
 /* Measurements that cost time, so they are taken only when asked for. */

@@ -109,34 +109,50 @@ static void take_queued(Tile *tile, Source *source)
     drop_first_record(tile, &source->first_queued);
 }
 
-/* When the stream's next packet was created, if a batch or a window lets it go now. */
-static uint64_t release_closed(Tile *tile, Source *source, const SimClass *traffic)
+uint64_t batch_left(const Tile *tile, const Source *source)
 {
-    Exchange *exchange = exchange_of(tile, source);
-    if (tile->now >= tile->sim->sources_stop ||
-        (traffic->window && exchange->outstanding >= traffic->window))
-        return STREAM_NEVER;
-    if (traffic->batch && (source->cursor.sequence >= traffic->batch ||
-                           !stream_sends(traffic->stream, source->endpoint)))
-        return STREAM_NEVER;
-    exchange->outstanding++;
-    return traffic->batch ? tile->now : later_of(source->cursor.cycle, exchange->reopened);
+    const SimClass *traffic = &tile->sim->config.classes[source->traffic_class];
+    if (!traffic->batch || !stream_sends(traffic->stream, source->endpoint))
+        return 0;
+    uint64_t used = source->cursor.sequence;
+    if (traffic->batch_counts_replies)
+        used += exchange_of(tile, source)->sequence;
+    return traffic->batch - earlier_of(used, traffic->batch);
 }
 
-static bool take_from_stream(Tile *tile, Source *source)
+/* When a batch or a window lets the stream's next packet be created. */
+static uint64_t closed_creation(const Tile *tile, const Source *source, const SimClass *traffic)
+{
+    const Exchange *exchange = exchange_of(tile, source);
+    if (tile->now >= tile->sim->sources_stop ||
+        (traffic->window && exchange->outstanding >= traffic->window) ||
+        (traffic->batch && batch_left(tile, source) == 0))
+        return STREAM_NEVER;
+    return later_of(traffic->batch ? 0 : source->cursor.cycle, exchange->not_before);
+}
+
+typedef enum Supply { PACKET_TAKEN, PACKET_SOON, NO_PACKET } Supply;
+
+static Supply take_from_stream(Tile *tile, Source *source)
 {
     const Sim *sim = tile->sim;
     const SimClass *traffic = &sim->config.classes[source->traffic_class];
     uint64_t created = source->cursor.cycle;
     if (created > tile->now && !traffic->batch) {
         set_alarm(tile, source);
-        return false;
+        return NO_PACKET;
     }
     bool closed = is_closed(traffic);
     if (RARELY(closed))
-        created = release_closed(tile, source, traffic);
+        created = closed_creation(tile, source, traffic);
     if (created >= sim->sources_stop || sim->backlog_dropped)
-        return false;
+        return NO_PACKET;
+    if (RARELY(closed)) {
+        if (created > tile->now)
+            return PACKET_SOON;
+        exchange_of(tile, source)->outstanding++;
+        exchange_of(tile, source)->not_before = created + (traffic->batch > 0);
+    }
 
     Draft draft = stream_draft(traffic->stream, source->endpoint, &source->cursor);
     source->packet = (weft_packet){
@@ -151,7 +167,7 @@ static bool take_from_stream(Tile *tile, Source *source)
     source->taken_flits += draft.flits;
     source->taken_times += created;
     stream_advance(traffic->stream, source->endpoint, &source->cursor);
-    return true;
+    return PACKET_TAKEN;
 }
 
 static Port *injection_port(const Tile *tile, const Source *source)
@@ -170,9 +186,12 @@ bool take_packet(Tile *tile, Source *source)
         if (record_at(tile, source->first_queued)->since == (uint32_t)tile->now + 1)
             return true;
         take_queued(tile, source);
-    } else if (!take_from_stream(tile, source)) {
-        return source->awake = false;
+    } else {
+        Supply supply = take_from_stream(tile, source);
+        if (supply != PACKET_TAKEN)
+            return source->awake = supply == PACKET_SOON;
     }
+    source->packet.injected = (uint32_t)tile->now; /* for priority, until it leaves */
     source->unsent = source->packet.flits;
     source->port = injection_port(tile, source);
     return true;

@@ -18,6 +18,7 @@ void receive_heads(Tile *tile, Bag *bag);
 void start_sources(Tile *tile);
 void ring_alarms(Tile *tile);
 uint64_t next_alarm(const Tile *tile);
+uint64_t batch_left(const Tile *tile, const Source *source);
 void wake_source(Tile *tile, Source *source);
 
 /* Gives an idle source its next packet. Failing that, returns whether it must stay awake. */
@@ -65,6 +66,7 @@ uint32_t room_needed(const Tile *tile, const InputVc *vc, const Port *output, bo
 uint32_t open_vcs(const Port *output, uint32_t vcs, uint32_t room);
 
 /* The higher wins. */
+uint32_t packet_priority(const Tile *tile, const weft_packet *packet, uint32_t here_since);
 uint32_t priority_of(const Tile *tile, const InputVc *vc);
 
 /* switch_plain.c and switch_general.c: move the winners from `ready` to the worker's list. */

@@ -66,7 +66,7 @@ typedef struct Source {
 typedef struct Exchange {
     uint64_t tag; /* of the source's `packet` */
     uint64_t queued_flits;
-    uint64_t reopened; /* when the window last had room again */
+    uint64_t not_before; /* no packet of the stream is created earlier */
     uint32_t outstanding, sequence;
 } Exchange;
 

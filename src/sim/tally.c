@@ -140,9 +140,8 @@ static void add_source(Totals *totals, const Tile *tile, const Source *source)
     }
     if (source->unsent)
         oldest = earlier_of(oldest, cycle_before(sim->now, source->packet.created));
-    if (traffic->batch && sim->now < sim->sources_stop &&
-        stream_sends(traffic->stream, source->endpoint))
-        totals->tally.unsent += traffic->batch - source->cursor.sequence;
+    if (traffic->batch && sim->now < sim->sources_stop)
+        totals->tally.unsent += batch_left(tile, source);
     add_count(&totals->tally.created, created);
     totals->created_times += times;
     totals->tally.longest_wait = later_of(totals->tally.longest_wait, sim->now - oldest);

@@ -21,24 +21,29 @@ uint32_t open_vcs(const Port *output, uint32_t vcs, uint32_t room)
     return open;
 }
 
-uint32_t priority_of(const Tile *tile, const InputVc *vc)
+uint32_t packet_priority(const Tile *tile, const weft_packet *packet, uint32_t here_since)
 {
     const Sim *sim = tile->sim;
-    const Record *record = record_at(tile, vc->first);
     switch (sim->config.router.priority) {
     case PRIORITY_CLASS:
-        return (uint32_t)sim->config.classes[class_of(sim, &record->packet)].priority ^ 1U << 31;
+        return (uint32_t)sim->config.classes[class_of(sim, packet)].priority ^ 1U << 31;
     case PRIORITY_AGE:
-        return (uint32_t)tile->now - record->packet.created;
+        return (uint32_t)tile->now - packet->created;
     case PRIORITY_NETWORK_AGE:
-        return (uint32_t)tile->now - record->packet.injected;
+        return (uint32_t)tile->now - packet->injected;
     case PRIORITY_LOCAL_AGE:
-        return (uint32_t)tile->now - record->since;
+        return (uint32_t)tile->now - here_since;
     case PRIORITY_HOPS:
-        return record->packet.hops;
+        return packet->hops;
     default:
         return 0;
     }
+}
+
+uint32_t priority_of(const Tile *tile, const InputVc *vc)
+{
+    const Record *record = record_at(tile, vc->first);
+    return packet_priority(tile, &record->packet, record->since);
 }
 
 /* The input's round robin runs over all the router's output VCs. */
