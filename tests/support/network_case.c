@@ -1,0 +1,79 @@
+#include "support/network_case.h"
+
+#include <stdlib.h>
+
+enum { ROUTER_DELAY = 4, LONGEST_WORDS = 2048 };
+
+weft_status network_case_try(NetworkCase *network, const char *words, weft_error *error)
+{
+    *network = (NetworkCase){weft_context_create(), options_from("%s", words), NULL, NULL};
+    REQUIRE(network->context, "the built-in descriptors clash");
+    weft_status status =
+        topology_create(network->context, network->options, &network->topology, error);
+    if (status == WEFT_OK)
+        status = routing_create(network->context, network->topology, ROUTER_DELAY, network->options,
+                                &network->routing, error);
+    if (status != WEFT_OK)
+        network_case_close(network);
+    return status;
+}
+
+NetworkCase network_case_open(const char *format, ...)
+{
+    char words[LONGEST_WORDS];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(words, sizeof words, format, arguments);
+    va_end(arguments);
+    NetworkCase network;
+    weft_error error;
+    REQUIRE(network_case_try(&network, words, &error) == WEFT_OK, "%s: %s", words, error.message);
+    return network;
+}
+
+void network_case_close(NetworkCase *network)
+{
+    routing_destroy(network->routing);
+    topology_destroy(network->topology);
+    weft_options_destroy(network->options);
+    weft_context_destroy(network->context);
+}
+
+void network_case_refused(const char *phrase, const char *format, ...)
+{
+    char words[LONGEST_WORDS];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(words, sizeof words, format, arguments);
+    va_end(arguments);
+    NetworkCase network;
+    weft_error error;
+    weft_status status = network_case_try(&network, words, &error);
+    REQUIRE(status != WEFT_OK, "%s was accepted", words);
+    ASSERT_REFUSED(status, phrase);
+}
+
+uint32_t *network_case_distances(const weft_topology *topology)
+{
+    size_t routers = topology->routers;
+    uint32_t *hops = calloc(routers * routers, sizeof *hops);
+    REQUIRE(hops, "out of memory");
+    for (uint32_t from = 0; from < routers; from++) {
+        for (uint32_t to = 0; to < routers; to++)
+            hops[from * routers + to] = from == to ? 0 : NETWORK_CASE_FAR;
+        for (uint32_t port = 0; port < topology->radix; port++) {
+            weft_link link = topology_output(topology, from, port);
+            if (link_joins_routers(link))
+                hops[from * routers + link.peer] = 1;
+        }
+    }
+    for (size_t via = 0; via < routers; via++) {
+        for (size_t pair = 0; pair < routers * routers; pair++) {
+            uint32_t detour =
+                hops[pair - pair % routers + via] + hops[via * routers + pair % routers];
+            if (detour < hops[pair])
+                hops[pair] = detour;
+        }
+    }
+    return hops;
+}
