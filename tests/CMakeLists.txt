@@ -1,9 +1,8 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
-# An archive, so that each test program links only what it calls.
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
-add_library(weft_test_support STATIC ${support_sources} $<TARGET_OBJECTS:weft_objects>)
+add_library(weft_test_support STATIC ${support_sources})
 target_include_directories(weft_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src
                                                     ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(weft_test_support
@@ -22,7 +21,7 @@ foreach(file IN LISTS test_files)
   string(REGEX REPLACE "^(.*)/test_(.*)\\.(c|py)$" "\\1_\\2" name ${file})
   if(file MATCHES "\\.c$")
     add_executable(${name} ${file})
-    target_link_libraries(${name} PRIVATE weft_test_support)
+    target_link_libraries(${name} PRIVATE weft_test_support weft_objects)
     add_test(NAME ${name} COMMAND ${name})
   else()
     add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${file})

@@ -6,8 +6,8 @@
 #include <string.h>
 
 static const ResultWriter *const writers[] = {
-    &run_writer,   &sweep_writer,  &model_writer,    &fit_writer,
-    &check_writer, &verify_writer, &schedule_writer, &list_writer,
+    &run_writer,    &sweep_writer,    &model_writer,    &fit_writer,  &check_writer,
+    &verify_writer, &estimate_writer, &schedule_writer, &list_writer,
 };
 
 static weft_status write_one_row(const json_t *document, FILE *stream, weft_error *error)

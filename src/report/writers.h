@@ -14,6 +14,7 @@ typedef struct ResultWriter {
 extern const ResultWriter run_writer __attribute__((weak)), sweep_writer __attribute__((weak)),
     model_writer __attribute__((weak)), fit_writer __attribute__((weak)),
     check_writer __attribute__((weak)), verify_writer __attribute__((weak)),
-    schedule_writer __attribute__((weak)), list_writer __attribute__((weak));
+    estimate_writer __attribute__((weak)), schedule_writer __attribute__((weak)),
+    list_writer __attribute__((weak));
 
 #endif

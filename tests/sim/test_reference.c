@@ -1,0 +1,144 @@
+/* The engine against the plain reference router, on seeded random configurations. */
+#include "core/error.h"
+#include "core/random.h"
+#include "support/reference_router.h"
+#include "support/sim_case.h"
+#include "support/testing.h"
+
+#include <stdlib.h>
+
+typedef struct Dice {
+    uint64_t seed, throws;
+} Dice;
+
+static uint32_t roll(Dice *dice, size_t sides)
+{
+    return weft_random_below(random_bits(dice->seed, RANDOM_PATTERN, 0, dice->throws++),
+                             (uint32_t)sides);
+}
+
+static bool one_in(Dice *dice, uint32_t odds)
+{
+    return roll(dice, odds) == 0;
+}
+
+/* Every third configuration keeps each feature that would leave the tuned path at its default. */
+static SimRouter random_router(Dice *dice)
+{
+    static const double speedups[] = {1, 1, 1, 1.3, 1.6, 2, 3};
+    bool tuned = dice->seed % 3 == 0;
+    SimRouter router = {.vc_delay = 1, .input_speedup = 1, .output_speedup = 1, .passes = 1};
+    router.vcs = 1 + roll(dice, 6);
+    router.buffer = 1 + roll(dice, 12);
+    router.global_buffer = 1 + roll(dice, 40);
+    router.route_delay = roll(dice, 4);
+    router.switch_delay = 1 + one_in(dice, 4);
+    router.crossbar_delay = roll(dice, 3);
+    router.credit_delay = roll(dice, 3);
+    router.speedup = speedups[roll(dice, COUNT_OF(speedups))];
+    router.vc_allocator = (SimAllocator)roll(dice, 3);
+    router.switch_allocator = (SimAllocator)roll(dice, 3);
+    if (tuned)
+        return router;
+    router.vc_delay += one_in(dice, 4) ? 2 : 0;
+    router.speculative = one_in(dice, 3);
+    router.input_speedup += one_in(dice, 4) ? 1 + roll(dice, 2) : 0;
+    router.output_speedup += one_in(dice, 5);
+    router.passes += one_in(dice, 3) ? 1 + roll(dice, 3) : 0;
+    router.priority = one_in(dice, 3) ? (SimPriority)(PRIORITY_AGE + roll(dice, 4)) : PRIORITY_NONE;
+    router.hold_switch = one_in(dice, 3);
+    router.wait_for_tail_credit = one_in(dice, 4);
+    router.vc_needs_credit = one_in(dice, 5);
+    router.cut_through = one_in(dice, 4);
+    return router;
+}
+
+static weft_options *random_options(Dice *dice)
+{
+    static const char *const networks[] = {
+        "mesh:4x3 routing=dor",
+        "mesh:3x3,c=2 routing=duato",
+        "mesh:4x3 routing=val",
+        "torus:4x3 routing=dor",
+        "torus:2x5 routing=duato",
+        "hypercube:3 routing=dor",
+        "hyperx:4,c=3 routing=min",
+        "dragonfly:p=2,a=2,h=1 routing=min global-latency=9",
+        "fattree:k=2,n=3 routing=nca",
+        "fly:k=2,n=3",
+        NULL,
+    };
+    static const char *const loads[] = {"0.03", "0.2", "0.4", "0.7", "1"};
+    static const char *const sizes[] = {"1", "2", "4", "7", "20"};
+    char graph[1200];
+    const char *network = networks[roll(dice, COUNT_OF(networks))];
+    if (!network) {
+        snprintf(graph, sizeof graph, "file:%s",
+                 scratch_file("slow_links",
+                              "0 1 1 0.3\n0 1 2\n1 2 7 0.5\n2 3\n3 0 3 0.05\n1 3 1 0.9\n"
+                              "endpoints 0 3\nendpoints 2 2\nendpoints 3 1\n"));
+        network = graph;
+    }
+    uint32_t latency = 1 + roll(dice, 4);
+    const char *load = loads[roll(dice, COUNT_OF(loads))];
+    return options_from("topology=%s link-latency=%u load=%s packet-size=%s seed=%u "
+                        "traffic=uniform:self=1",
+                        network, latency, load, sizes[roll(dice, COUNT_OF(sizes))],
+                        (unsigned)dice->seed);
+}
+
+/* The reference offers no view of its routers, so plans and choices must do without one. */
+static void plan_without_view(const weft_routing *routing, weft_router *router, weft_packet *packet)
+{
+    (void)router;
+    uint64_t random = random_for_packet(0, RANDOM_ROUTING, packet, 0);
+    uint32_t phase = weft_random_below(random << 32, routing->phase_count);
+    while (!routing->phases[phase].starts)
+        phase = (phase + 1) % routing->phase_count;
+    packet->phase = (uint8_t)phase;
+    if (routing->phases[phase].to_waypoint)
+        packet->target = weft_random_below(random, routing->topology->routers);
+}
+
+static size_t compare_one(uint64_t seed)
+{
+    enum { CYCLES = 300 };
+    Dice dice = {seed, 0};
+    SimCase test = sim_case_create(random_options(&dice));
+    weft_routing_descriptor viewless = *test.routing->descriptor;
+    viewless.plan = viewless.plan ? plan_without_view : NULL;
+    viewless.choose = NULL;
+    test.routing->descriptor = &viewless;
+    test.config.router = random_router(&dice);
+    sim_case_set_vcs(&test, test.config.router.vcs);
+    test.config.tile_routers = one_in(&dice, 2) ? 1 + roll(&dice, 4) : 0;
+
+    size_t got_count, expected_count;
+    char what[200];
+    SimDelivery *got = deliveries_of(&test.config, CYCLES, &got_count);
+    SimDelivery *expected = reference_run(&test.config, CYCLES, &expected_count);
+    snprintf(what, sizeof what, "seed %u on %.80s", (unsigned)seed,
+             weft_options_text(test.options, "topology"));
+    assert_same_deliveries(got, got_count, expected, expected_count, what);
+    free(got);
+    free(expected);
+    sim_case_destroy(&test);
+    return got_count;
+}
+
+static void engine_delivers_what_the_reference_does(void **state)
+{
+    (void)state;
+    const char *asked = getenv("WEFT_CONFIGURATIONS");
+    uint64_t configurations = asked ? strtoull(asked, NULL, 10) : 300;
+    size_t deliveries = 0;
+    for (uint64_t seed = 1; seed <= configurations; seed++)
+        deliveries += compare_one(seed);
+    assert_true(deliveries > 50 * configurations);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(engine_delivers_what_the_reference_does)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

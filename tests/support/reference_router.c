@@ -1,0 +1,569 @@
+#include "support/reference_router.h"
+
+#include "core/random.h"
+#include "routing/routing.h"
+#include "support/reference_allocator.h"
+#include "support/testing.h"
+#include "topology/topology.h"
+
+#include <stdlib.h>
+
+enum { MOST_VCS = 8, MOST_SPEEDUP = 4 };
+
+/* A flit, or with only `vc` a credit. */
+typedef struct Item {
+    struct Item *next;
+    uint64_t due; /* when it may leave its queue */
+    int vc, index;
+    uint64_t step;         /* of a credit: those of one step share a message */
+    uint64_t stage_cycles; /* of a flit: in switch allocation and the crossbar */
+    uint64_t head_arrival;
+    weft_packet packet;
+} Item;
+
+typedef struct Queue {
+    Item *first, *last;
+    uint32_t length;
+} Queue;
+
+/* The sending end of a link: flits queue for the wire, and credits come back. */
+typedef struct Sender {
+    weft_link link;
+    uint32_t buffer, credits[MOST_VCS];
+    bool held[MOST_VCS];
+    uint64_t wire_free; /* in 65536ths of a cycle */
+    Queue crossing, waiting, wire, returning;
+} Sender;
+
+typedef enum Stage { UNROUTED, ROUTING, NEEDS_VC, GETTING_VC, ACTIVE } Stage;
+
+typedef struct Buffer {
+    Queue flits;
+    Stage stage;
+    uint64_t stage_end;
+    bool adapts, speculates;
+    weft_hop hop;
+    uint32_t vcs;
+    int out_vc;
+    weft_packet packet;
+    uint64_t head_arrival;
+} Buffer;
+
+typedef struct RouterPort {
+    Sender sender;
+    weft_link in_link;
+    Sender *upstream;
+    Queue credits_waiting;
+    Buffer buffers[MOST_VCS];
+    int vc_pointers[MOST_SPEEDUP], holders[MOST_SPEEDUP]; /* holders count from 1 */
+} RouterPort;
+
+typedef struct Router {
+    uint32_t id;
+    RouterPort *ports;
+    MatrixAllocator vc_allocator, switch_allocator;
+} Router;
+
+typedef struct Endpoint {
+    Sender sender;
+    StreamCursor cursor;
+    weft_packet packet;
+    int sent, vc, vc_pointer, expected[MOST_VCS];
+} Endpoint;
+
+typedef struct Network {
+    const SimConfig *config;
+    const SimRouter *options;
+    const weft_topology *topology;
+    int radix, vcs;
+    uint64_t now, step;
+    Router *routers;
+    Endpoint *endpoints;
+    SimDelivery *deliveries;
+    size_t count;
+} Network;
+
+static void push(Queue *queue, Item item, uint64_t due)
+{
+    Item *copy = malloc(sizeof *copy);
+    REQUIRE(copy, "out of memory");
+    *copy = item;
+    copy->next = NULL;
+    copy->due = due;
+    *(queue->first ? &queue->last->next : &queue->first) = copy;
+    queue->last = copy;
+    queue->length++;
+}
+
+static bool pop_due(Queue *queue, uint64_t now, Item *item)
+{
+    Item *first = queue->first;
+    if (!first || first->due > now)
+        return false;
+    *item = *first;
+    queue->first = first->next;
+    queue->length--;
+    free(first);
+    return true;
+}
+
+static void drain(Queue *queue)
+{
+    for (Item item; pop_due(queue, UINT64_MAX, &item);)
+        continue;
+}
+
+/* ---- Links and endpoints ---- */
+
+static void receive(Network *net, Sender *sender, RouterPort *far_end)
+{
+    Item item;
+    while (pop_due(&sender->returning, net->now, &item))
+        REQUIRE(++sender->credits[item.vc] <= sender->buffer, "a credit too many");
+    while (far_end && pop_due(&sender->wire, net->now, &item)) {
+        item.head_arrival = net->now;
+        push(&far_end->buffers[item.vc].flits, item, 0);
+        REQUIRE(far_end->buffers[item.vc].flits.length <= sender->buffer, "a buffer overflows");
+    }
+}
+
+static void sink(Network *net, uint32_t id)
+{
+    weft_attachment exit = topology_ejection(net->topology, id);
+    Sender *sender = &net->routers[exit.router].ports[exit.port].sender;
+    for (Item flit; pop_due(&sender->wire, net->now, &flit);) {
+        int *expected = &net->endpoints[id].expected[flit.vc];
+        REQUIRE(flit.packet.destination == id && flit.index == *expected, "a flit went astray");
+        *expected = (flit.index + 1) % flit.packet.flits;
+        push(&sender->returning, flit,
+             net->now + sender->link.latency + 1 + net->options->credit_delay);
+        if (*expected == 0)
+            net->deliveries[net->count++] =
+                (SimDelivery){flit.packet, flit.packet.created, flit.packet.injected, net->now, 0};
+    }
+}
+
+static void transmit(const Network *net, Sender *sender)
+{
+    Item flit;
+    if (sender->wire_free >> 16 > net->now || !pop_due(&sender->waiting, net->now, &flit))
+        return;
+    if (sender->wire_free < flit.due << 16)
+        sender->wire_free = flit.due << 16;
+    sender->wire_free += (uint64_t)(65536 / sender->link.rate + 0.5);
+    push(&sender->wire, flit, net->now + sender->link.latency + 1);
+}
+
+static bool is_open(const Network *net, const Sender *sender, int vc, uint32_t flits, bool whole)
+{
+    uint32_t credits = sender->credits[vc];
+    if (sender->held[vc] || (net->options->vc_needs_credit && credits == 0))
+        return false;
+    if (credits == sender->buffer)
+        return true;
+    return !net->options->wait_for_tail_credit &&
+           (credits >= flits || !(whole || net->options->cut_through));
+}
+
+static void inject(Network *net, uint32_t id)
+{
+    Endpoint *source = &net->endpoints[id];
+    const Stream *stream = net->config->classes[0].stream;
+    if (source->sent == source->packet.flits) {
+        if (source->cursor.cycle > net->now)
+            return;
+        Draft draft = stream_draft(stream, id, &source->cursor);
+        source->packet =
+            (weft_packet){.source = id,
+                          .destination = draft.destination,
+                          .sequence = (uint32_t)source->cursor.sequence,
+                          .created = (uint32_t)source->cursor.cycle,
+                          .target = topology_ejection(net->topology, draft.destination).router,
+                          .flits = draft.flits};
+        stream_advance(stream, id, &source->cursor);
+        source->sent = 0;
+        source->vc = -1;
+    }
+    for (int i = 0; source->vc < 0 && i < net->vcs; i++) {
+        int vc = (source->vc_pointer + i) % net->vcs;
+        if (source->sender.credits[vc] &&
+            is_open(net, &source->sender, vc, source->packet.flits, false)) {
+            source->vc = vc;
+            source->vc_pointer = vc + 1;
+            source->packet.injected = (uint32_t)net->now;
+        }
+    }
+    if (source->vc < 0 || source->sender.credits[source->vc] == 0)
+        return;
+    source->sender.credits[source->vc]--;
+    push(&source->sender.waiting,
+         (Item){.vc = source->vc, .index = source->sent++, .packet = source->packet}, net->now);
+}
+
+/* ---- Routing and VC allocation ---- */
+
+static uint32_t open_vcs(const Network *net, const Router *router, const Buffer *buffer,
+                         weft_hop hop, uint32_t vcs)
+{
+    bool adaptive =
+        buffer->adapts && (uint64_t)net->config->routing->adaptive_sets >> hop.vc_set & 1;
+    for (int vc = 0; vc < net->vcs; vc++)
+        if (!is_open(net, &router->ports[hop.port].sender, vc, buffer->packet.flits, adaptive))
+            vcs &= ~(1U << vc);
+    return vcs;
+}
+
+static void choose_hop(const Network *net, const Router *router, int port, Buffer *buffer)
+{
+    const weft_routing *routing = net->config->routing;
+    weft_hop hops[WEFT_MAX_HOPS], open[2][WEFT_MAX_HOPS];
+    weft_position at = {router->id, (uint32_t)port, buffer->packet.target, buffer->packet.phase};
+    uint32_t count = routing->descriptor->candidates(routing, &at, hops), counts[2] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        int adaptive = (uint64_t)routing->adaptive_sets >> hops[i].vc_set & 1;
+        uint32_t vcs = routing_vc_mask(routing, hops[i].vc_set, net->options->vcs);
+        if (!buffer->adapts || open_vcs(net, router, buffer, hops[i], vcs))
+            open[adaptive][counts[adaptive]++] = hops[i];
+    }
+    int kind = counts[1] > 0;
+    uint64_t random = random_for_packet(net->config->seed, RANDOM_ALLOCATION, &buffer->packet, 0);
+    buffer->vcs = 0;
+    if (counts[kind] > 0) {
+        buffer->hop = open[kind][weft_random_below(random, counts[kind])];
+        buffer->vcs = routing_vc_mask(routing, buffer->hop.vc_set, net->options->vcs);
+    }
+}
+
+static void route(const Network *net, const Router *router, int port, Buffer *buffer)
+{
+    const weft_routing *routing = net->config->routing;
+    weft_packet *packet = &buffer->packet;
+    *packet = buffer->flits.first->packet;
+    buffer->head_arrival = buffer->flits.first->head_arrival;
+    weft_attachment exit = topology_ejection(net->topology, packet->destination);
+    if (packet->hops == 0 && routing->descriptor->plan)
+        routing->descriptor->plan(routing, &(weft_router){.id = router->id}, packet);
+    if (packet->target == router->id && routing->phases[packet->phase].to_waypoint) {
+        packet->phase = routing->phases[packet->phase].then;
+        packet->target = exit.router;
+    }
+    buffer->adapts = routing->adaptive_sets && packet->target != router->id;
+    buffer->hop = (weft_hop){(uint8_t)exit.port, WEFT_ANY_VC, packet->phase, 0};
+    buffer->vcs = routing_eject_mask(routing, packet->phase, net->options->vcs);
+    if (packet->target != router->id)
+        choose_hop(net, router, port, buffer);
+    buffer->stage = net->options->route_delay ? ROUTING : NEEDS_VC;
+    buffer->stage_end = net->now + net->options->route_delay - 1;
+}
+
+static int64_t priority(const Network *net, const Buffer *buffer)
+{
+    const uint64_t by_kind[] = {[PRIORITY_AGE] = net->now - buffer->packet.created,
+                                [PRIORITY_NETWORK_AGE] = net->now - buffer->packet.injected,
+                                [PRIORITY_LOCAL_AGE] = net->now - buffer->head_arrival,
+                                [PRIORITY_HOPS] = buffer->packet.hops};
+    return (int64_t)by_kind[net->options->priority];
+}
+
+static Buffer *buffer_at(const Network *net, const Router *router, int number)
+{
+    return &router->ports[number / net->vcs].buffers[number % net->vcs];
+}
+
+static bool ask_for_vcs(const Network *net, Router *router, int number)
+{
+    Buffer *buffer = buffer_at(net, router, number);
+    MatrixAllocator *allocator = &router->vc_allocator;
+    buffer->speculates = false;
+    if (buffer->stage == UNROUTED && buffer->flits.first)
+        route(net, router, number / net->vcs, buffer);
+    if (buffer->stage != NEEDS_VC)
+        return false;
+    if (buffer->adapts)
+        choose_hop(net, router, number / net->vcs, buffer);
+    uint32_t open = buffer->vcs ? open_vcs(net, router, buffer, buffer->hop, buffer->vcs) : 0;
+    for (int vc = 0; vc < net->vcs; vc++) {
+        if (!(open >> vc & 1))
+            continue;
+        allocator->priorities[number * allocator->outputs + buffer->hop.port * net->vcs + vc] =
+            priority(net, buffer);
+        buffer->speculates |=
+            net->options->speculative && router->ports[buffer->hop.port].sender.credits[vc];
+    }
+    return open != 0;
+}
+
+static void allocate_vcs(const Network *net, Router *router)
+{
+    bool asked = false;
+    for (int number = 0; number < net->radix * net->vcs; number++)
+        asked |= ask_for_vcs(net, router, number);
+    if (!asked)
+        return;
+    matrix_allocate(&router->vc_allocator, net->options->vc_allocator, net->options->passes);
+    matrix_clear(&router->vc_allocator);
+    for (int number = 0; number < net->radix * net->vcs; number++) {
+        Buffer *buffer = buffer_at(net, router, number);
+        if (router->vc_allocator.matches[number] < 0)
+            continue;
+        buffer->out_vc = router->vc_allocator.matches[number] % net->vcs;
+        router->ports[buffer->hop.port].sender.held[buffer->out_vc] = true;
+        buffer->packet.phase = buffer->hop.phase;
+        buffer->packet.detoured |= buffer->hop.detour;
+        buffer->stage = GETTING_VC;
+        buffer->stage_end = net->now + (net->options->speculative ? 0 : net->options->vc_delay - 1);
+    }
+}
+
+/* ---- The switch ---- */
+
+static bool can_send(const Router *router, const Buffer *buffer)
+{
+    return buffer->stage >= GETTING_VC && buffer->flits.first &&
+           router->ports[buffer->hop.port].sender.credits[buffer->out_vc];
+}
+
+static void cross(const Network *net, Router *router, int port, int vc)
+{
+    const SimRouter *options = net->options;
+    RouterPort *input = &router->ports[port];
+    Buffer *buffer = &input->buffers[vc];
+    Sender *sender = &router->ports[buffer->hop.port].sender;
+    Item flit;
+    if (!can_send(router, buffer) || !pop_due(&buffer->flits, 0, &flit))
+        return;
+    REQUIRE(flit.packet.source == buffer->packet.source &&
+                flit.packet.sequence == buffer->packet.sequence,
+            "the flits of two packets are interleaved");
+    uint32_t allocation = options->switch_delay;
+    if (options->speculative && options->vc_delay > allocation)
+        allocation = options->vc_delay;
+    push(&input->credits_waiting, (Item){.vc = vc, .step = net->step}, net->now + allocation - 1);
+
+    flit.vc = buffer->out_vc;
+    flit.packet = buffer->packet;
+    flit.packet.hops = (uint16_t)(flit.packet.hops + link_joins_routers(sender->link));
+    flit.stage_cycles = allocation - 1 + options->crossbar_delay;
+    sender->credits[flit.vc]--;
+    if (options->crossbar_delay)
+        push(&sender->crossing, flit, 0);
+    else
+        push(&sender->waiting, flit, net->now + flit.stage_cycles);
+
+    if (flit.index + 1 == flit.packet.flits) {
+        sender->held[flit.vc] = false;
+        buffer->stage = UNROUTED;
+    } else if (options->hold_switch && buffer->flits.first) {
+        input->holders[vc % (int)options->input_speedup] = vc + 1;
+    }
+}
+
+static int crossbar_output(const Network *net, int port, const Buffer *buffer)
+{
+    int speedup = (int)net->options->output_speedup;
+    return buffer->hop.port * speedup + port % speedup;
+}
+
+/* The priority of a VC's bid, or -1. */
+static int64_t bid_of(const Network *net, const Router *router, const Buffer *buffer)
+{
+    if (buffer->stage == ACTIVE && can_send(router, buffer))
+        return (INT64_C(1) << 40) + priority(net, buffer);
+    return buffer->speculates ? priority(net, buffer) : -1;
+}
+
+/* The VC that bids for one output of the crossbar on behalf of one input, or -1. */
+static int bidder(const Network *net, const Router *router, int input, int output)
+{
+    int speedup = (int)net->options->input_speedup, port = input / speedup, best = -1;
+    const Buffer *buffers = router->ports[port].buffers;
+    for (int i = 0; i < net->vcs; i++) {
+        int vc = (router->ports[port].vc_pointers[input % speedup] + i) % net->vcs;
+        int64_t bid = bid_of(net, router, &buffers[vc]);
+        if (vc % speedup == input % speedup && bid >= 0 &&
+            crossbar_output(net, port, &buffers[vc]) == output &&
+            (best < 0 || bid > bid_of(net, router, &buffers[best])))
+            best = vc;
+    }
+    return best;
+}
+
+static void allocate_switch(const Network *net, Router *router)
+{
+    MatrixAllocator *allocator = &router->switch_allocator;
+    int speedup = (int)net->options->input_speedup, winners[256] = {0};
+    bool kept[256] = {false}, output_kept[256] = {false}, asked = false;
+    for (int number = 0; number < net->radix * net->vcs; number++) {
+        int port = number / net->vcs, vc = number % net->vcs;
+        const Buffer *buffer = buffer_at(net, router, number);
+        if (router->ports[port].holders[vc % speedup] == vc + 1 && can_send(router, buffer)) {
+            kept[port * speedup + vc % speedup] = output_kept[crossbar_output(net, port, buffer)] =
+                true;
+            winners[number] = true;
+        }
+    }
+    for (int number = 0; number < net->radix * net->vcs; number++) {
+        int port = number / net->vcs, input = port * speedup + number % net->vcs % speedup;
+        const Buffer *buffer = buffer_at(net, router, number);
+        int output = crossbar_output(net, port, buffer);
+        router->ports[port].holders[input % speedup] = 0;
+        if (bid_of(net, router, buffer) >= 0 && !kept[input] && !output_kept[output] &&
+            bidder(net, router, input, output) == number % net->vcs) {
+            allocator->priorities[input * allocator->outputs + output] =
+                bid_of(net, router, buffer);
+            asked = true;
+        }
+    }
+    if (asked) {
+        matrix_allocate(allocator, net->options->switch_allocator, net->options->passes);
+        matrix_clear(allocator);
+    }
+    for (int input = 0; asked && input < allocator->inputs; input++) {
+        if (allocator->matches[input] < 0)
+            continue;
+        int vc = bidder(net, router, input, allocator->matches[input]);
+        router->ports[input / speedup].vc_pointers[input % speedup] = vc + 1;
+        winners[input / speedup * net->vcs + vc] = true;
+    }
+    for (int number = 0; number < net->radix * net->vcs; number++)
+        if (winners[number])
+            cross(net, router, number / net->vcs, number % net->vcs);
+}
+
+static void step(const Network *net, Router *router)
+{
+    /* The flits that were granted in the last step now start across the crossbar. */
+    for (RouterPort *port = router->ports; port < router->ports + net->radix; port++)
+        for (Item flit; pop_due(&port->sender.crossing, 0, &flit);)
+            push(&port->sender.waiting, flit, net->now + flit.stage_cycles - 1);
+    allocate_vcs(net, router);
+    allocate_switch(net, router);
+    for (int number = 0; number < net->radix * net->vcs; number++) {
+        Buffer *buffer = buffer_at(net, router, number);
+        if ((buffer->stage == ROUTING || buffer->stage == GETTING_VC) &&
+            buffer->stage_end <= net->now)
+            buffer->stage++;
+    }
+}
+
+static void return_credits(const Network *net, RouterPort *port)
+{
+    uint32_t held = port->in_link.kind == WEFT_ENDPOINT_LINK ? 0 : net->options->credit_delay;
+    Queue *waiting = &port->credits_waiting;
+    uint64_t message = waiting->first ? waiting->first->step : 0;
+    for (Item credit;
+         waiting->first && waiting->first->step == message && pop_due(waiting, net->now, &credit);)
+        push(&port->upstream->returning, credit, net->now + port->in_link.latency + 1 + held);
+}
+
+/* ---- The whole network ---- */
+
+static void cycle(Network *net)
+{
+    for (uint32_t id = 0; id < net->topology->routers; id++) {
+        for (RouterPort *port = net->routers[id].ports; port < net->routers[id].ports + net->radix;
+             port++) {
+            receive(net, &port->sender, NULL);
+            if (port->upstream)
+                receive(net, port->upstream, port);
+        }
+    }
+    for (uint32_t id = 0; id < net->topology->endpoints; id++) {
+        sink(net, id);
+        inject(net, id);
+        transmit(net, &net->endpoints[id].sender);
+    }
+    uint64_t thousandths = (uint64_t)(net->options->speedup * 1000 + 0.5);
+    for (; (net->step + 1) * 1000 <= (net->now + 1) * thousandths; net->step++)
+        for (uint32_t id = 0; id < net->topology->routers; id++)
+            step(net, &net->routers[id]);
+    for (uint32_t id = 0; id < net->topology->routers; id++) {
+        for (int port = 0; port < net->radix; port++) {
+            transmit(net, &net->routers[id].ports[port].sender);
+            return_credits(net, &net->routers[id].ports[port]);
+        }
+    }
+}
+
+static Sender sender_of(const Network *net, weft_link link)
+{
+    Sender sender = {.link = link, .buffer = net->options->buffer};
+    if (link.kind == WEFT_GLOBAL_LINK)
+        sender.buffer = net->options->global_buffer;
+    for (int vc = 0; vc < net->vcs; vc++)
+        sender.credits[vc] = sender.buffer;
+    return sender;
+}
+
+static void build_router(Network *net, uint32_t id, RouterPort *all_ports)
+{
+    Router *router = &net->routers[id];
+    *router = (Router){id, all_ports + id * (size_t)net->radix,
+                       matrix_allocator(net->radix * net->vcs, net->radix * net->vcs),
+                       matrix_allocator(net->radix * (int)net->options->input_speedup,
+                                        net->radix * (int)net->options->output_speedup)};
+    matrix_clear(&router->vc_allocator);
+    matrix_clear(&router->switch_allocator);
+    for (uint32_t index = 0; index < net->topology->radix; index++) {
+        RouterPort *port = &router->ports[index];
+        weft_link in = port->in_link = topology_input(net->topology, id, index);
+        port->sender = sender_of(net, topology_output(net->topology, id, index));
+        if (link_joins_routers(in))
+            port->upstream = &all_ports[in.peer * (size_t)net->radix + in.port].sender;
+        if (in.kind != WEFT_ENDPOINT_LINK)
+            continue;
+        port->upstream = &net->endpoints[in.peer].sender;
+        *port->upstream = sender_of(net, in);
+        stream_start(net->config->classes[0].stream, in.peer, &net->endpoints[in.peer].cursor);
+    }
+}
+
+static void release_sender(Sender *sender)
+{
+    drain(&sender->crossing);
+    drain(&sender->waiting);
+    drain(&sender->wire);
+    drain(&sender->returning);
+}
+
+static void release(Network *net, RouterPort *ports)
+{
+    for (size_t i = 0; i < net->topology->routers * (size_t)net->radix; i++) {
+        release_sender(&ports[i].sender);
+        drain(&ports[i].credits_waiting);
+        for (int vc = 0; vc < net->vcs; vc++)
+            drain(&ports[i].buffers[vc].flits);
+    }
+    for (uint32_t id = 0; id < net->topology->routers; id++) {
+        matrix_free(&net->routers[id].vc_allocator);
+        matrix_free(&net->routers[id].switch_allocator);
+    }
+    for (uint32_t id = 0; id < net->topology->endpoints; id++)
+        release_sender(&net->endpoints[id].sender);
+    free(ports);
+    free(net->routers);
+    free(net->endpoints);
+}
+
+SimDelivery *reference_run(const SimConfig *config, uint64_t cycles, size_t *count)
+{
+    const weft_topology *topology = config->routing->topology;
+    Network net = {.config = config,
+                   .options = &config->router,
+                   .topology = topology,
+                   .radix = (int)topology->radix,
+                   .vcs = (int)config->router.vcs,
+                   .routers = calloc(topology->routers, sizeof(Router)),
+                   .endpoints = calloc(topology->endpoints, sizeof(Endpoint)),
+                   .deliveries = calloc(topology->endpoints * (cycles + 1), sizeof(SimDelivery))};
+    RouterPort *ports = calloc((size_t)topology->routers * topology->radix, sizeof *ports);
+    REQUIRE(ports && net.routers && net.endpoints && net.deliveries, "out of memory");
+    REQUIRE(net.vcs <= MOST_VCS && net.radix * MOST_VCS <= 256, "the routers are too large");
+    for (uint32_t id = 0; id < topology->routers; id++)
+        build_router(&net, id, ports);
+    for (; net.now <= cycles; net.now++)
+        cycle(&net);
+    release(&net, ports);
+    *count = net.count;
+    return net.deliveries;
+}
