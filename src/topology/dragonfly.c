@@ -1,6 +1,7 @@
 /* The dragonfly (Kim, Dally, Scott and Abts 2008): fully connected groups, all joined in pairs. */
 #include "core/error.h"
 #include "topology/global_links.h"
+#include "topology/links.h"
 #include "topology/topology.h"
 
 #include <stdio.h>
@@ -60,14 +61,13 @@ static weft_link output(const weft_topology *topology, uint32_t router, uint32_t
     const weft_dragonfly *shape = weft_dragonfly_of(topology);
     uint32_t endpoints = shape->endpoints.value;
     if (port < endpoints)
-        return (weft_link){WEFT_ENDPOINT_LINK, router * endpoints + port, 0, 1, 1};
+        return endpoint_link(router * endpoints + port);
     weft_place here = weft_place_of(&shape->groups, router);
     if (port >= shape->first_global_port)
         return global_output(topology, here, port);
     uint32_t mate = port - endpoints + (port - endpoints >= here.index);
-    return (weft_link){WEFT_LOCAL_LINK, router - here.index + mate,
-                       weft_dragonfly_local_port(shape, mate, here.index), topology->local_latency,
-                       1};
+    return local_link(topology, router - here.index + mate,
+                      weft_dragonfly_local_port(shape, mate, here.index));
 }
 
 static weft_attachment ejection(const weft_topology *topology, uint32_t endpoint)

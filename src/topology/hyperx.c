@@ -2,6 +2,7 @@
    every line is fully connected. It can be laid out on a floor plan, as on a chip. */
 #include "core/error.h"
 #include "core/text.h"
+#include "topology/links.h"
 #include "topology/topology.h"
 
 #include <stdlib.h>
@@ -92,7 +93,7 @@ static uint32_t beyond_reach(uint32_t line, uint32_t side)
 
 static weft_link endpoint_output(const weft_hyperx *shape, uint32_t router, uint32_t port)
 {
-    weft_link link = {WEFT_ENDPOINT_LINK, router * shape->endpoints.value + port, 0, 1, 1};
+    weft_link link = endpoint_link(router * shape->endpoints.value + port);
     uint32_t row = shape->floor_routers, side = shape->floor_endpoints;
     if (row)
         link.peer = ((router / row * side + port / side) * row + router % row) * side + port % side;

@@ -2,6 +2,7 @@
    dragonfly whose groups are two-level trees of leaves and spines. */
 #include "core/error.h"
 #include "topology/global_links.h"
+#include "topology/links.h"
 #include "topology/topology.h"
 
 #include <stdio.h>
@@ -53,11 +54,9 @@ static weft_link output(const weft_topology *topology, uint32_t router, uint32_t
     weft_place here = weft_place_of(&shape->groups, router);
     bool leaf = weft_megafly_is_leaf(shape, here), upward = port >= half;
     if (leaf == upward)
-        return (weft_link){WEFT_LOCAL_LINK, router - here.index + port, here.index,
-                           topology->local_latency, 1};
+        return local_link(topology, router - here.index + port, here.index);
     if (leaf)
-        return (weft_link){WEFT_ENDPOINT_LINK, (here.group * half + here.index) * half + port, 0, 1,
-                           1};
+        return endpoint_link((here.group * half + here.index) * half + port);
     return global_output(topology,
                          (weft_place){here.group, (here.index - half) * half + port - half});
 }

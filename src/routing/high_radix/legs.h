@@ -13,10 +13,6 @@
 #include <weft/megafly.h>
 #include <weft/routing.h>
 
-#pragma weak weft_router_random
-#pragma weak weft_router_occupancy
-#pragma weak weft_router_buffer
-
 /* Keeps a rare case from costing its caller registers. */
 #define OUT_OF_LINE __attribute__((noinline, unused))
 

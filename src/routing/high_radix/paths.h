@@ -262,6 +262,21 @@ static inline bool ugal_detours(const weft_router *router, const Choice *choice,
     return choice->minimal.hops * minimal > choice->detour.hops * (detour + bias);
 }
 
+static inline void ugal_plan(const weft_routing *routing, weft_router *router, weft_packet *packet,
+                             double bias, bool scaled)
+{
+    Choice choice;
+    if (draw_choice(routing, router, packet, &choice) &&
+        ugal_detours(router, &choice, bias, scaled))
+        take_detour(packet, &choice);
+}
+
+#define BIAS_PARAMETER                                                                             \
+    {                                                                                              \
+        "bias", WEFT_INTEGER, "0", -1e6, 1e6,                                                      \
+            .help = "flits added to the detour's occupancy; more favours the minimal path"         \
+    }
+
 /* The `via` parameter, and the usual start of a routing that has it. NULL if memory runs out. */
 #define VIA_PARAMETER                                                                              \
     {                                                                                              \

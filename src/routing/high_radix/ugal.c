@@ -9,8 +9,7 @@ typedef struct Ugal {
 } Ugal;
 
 static const weft_parameter parameters[] = {
-    {"bias", WEFT_INTEGER, "0", -1e6, 1e6,
-     .help = "flits added to the detour's occupancy; more favours the minimal path"},
+    BIAS_PARAMETER,
     {"scaled", WEFT_FLAG, "no",
      .help = "scale a local port's occupancy to a global port's buffer when comparing the two"},
     VIA_PARAMETER,
@@ -30,10 +29,7 @@ static weft_status create(weft_routing *routing, const weft_arguments *arguments
 static void plan(const weft_routing *routing, weft_router *router, weft_packet *packet)
 {
     const Ugal *self = routing->data;
-    Choice choice;
-    if (draw_choice(routing, router, packet, &choice) &&
-        ugal_detours(router, &choice, self->bias, self->scaled))
-        take_detour(packet, &choice);
+    ugal_plan(routing, router, packet, self->bias, self->scaled);
 }
 
 const weft_routing_descriptor ugal_routing = {

@@ -1,0 +1,66 @@
+/* Piggyback routing (Jiang, Kim and Dally 2009): routers tell their group which of their global
+   links are congested, and a packet goes minimally only if that word and UGAL-L both agree. */
+#include "paths.h"
+#include "port_watch.h"
+
+typedef struct Piggyback {
+    Watch watch;
+    double threshold; /* in packets */
+} Piggyback;
+
+static const weft_parameter parameters[] = {
+    {"threshold", WEFT_REAL, "3", 0, 1e6, .help = "packets of slack in both tests"},
+    VIA_PARAMETER,
+    {0},
+};
+
+static weft_status create(weft_routing *routing, const weft_arguments *arguments, weft_error *error)
+{
+    Piggyback *self = detours_create(routing, arguments, sizeof *self, 0);
+    if (!self)
+        return out_of_memory(error);
+    watch_ports(routing, true);
+    self->threshold = weft_argument_real(arguments, "threshold");
+    return WEFT_OK;
+}
+
+/* Works out the mark that the path's gateway has sent, from the counts that it had then. */
+static bool is_marked(const weft_routing *routing, weft_router *router, const Path *path,
+                      double slack)
+{
+    const Watch *watch = routing->data;
+    weft_router gateway = weft_router_group_mate(router, path->gateway);
+    double own = 0, all = 0;
+    for (uint32_t port = watch->first_global_port; port < routing->topology->radix; port++) {
+        double occupancy = gateway.id == router->id
+                               ? weft_router_occupancy(router, port)
+                               : read_mate_port(routing, &gateway, port).occupancy;
+        all += occupancy;
+        if (port == path->gateway_port)
+            own = occupancy;
+    }
+    return own > 2 * all / watch->network.groups.links.value + slack;
+}
+
+static void plan(const weft_routing *routing, weft_router *router, weft_packet *packet)
+{
+    const Piggyback *self = routing->data;
+    Choice choice;
+    if (!draw_choice(routing, router, packet, &choice))
+        return;
+    double slack = self->threshold * packet->flits;
+    if (ugal_detours(router, &choice, slack / choice.detour.hops, false) ||
+        is_marked(routing, router, &choice.minimal, slack))
+        take_detour(packet, &choice);
+}
+
+const weft_routing_descriptor pb_routing = {
+    .about = {WEFT_ABI, WEFT_ROUTING, "pb",
+              "piggyback: UGAL-L, and a congestion bit for each global link of the group",
+              parameters, "dragonfly"},
+    .create = create,
+    .candidates = leg_candidates,
+    .permits = leg_permits,
+    .plan = plan,
+    .choose = leg_choose,
+};
