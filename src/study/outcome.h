@@ -12,15 +12,21 @@ typedef struct Reading {
     SimTally total; /* their sum */
 } Reading;
 
+void tally_add(SimTally *sum, const SimTally *more);
 void reading_take(const Setup *setup, Sim *sim, Reading *reading);
 
 typedef enum RunStatus { RUN_OK, RUN_SATURATED, RUN_DEADLOCK } RunStatus;
 
+/* Why the measurement ended, unless by deadlock or interruption. */
+typedef enum RunStop { STOP_UNSET, STOP_PRECISION, STOP_CAP, STOP_CYCLES, STOP_FINISHED } RunStop;
+
 /* A zeroed outcome with `closing` taken is a good run that measured from cycle 0. */
 typedef struct Outcome {
     RunStatus status;
+    RunStop stop;
     bool interrupted;
-    Reading opening, closing;           /* at the ends of the measurement window */
+    bool correlated;          /* the window is too short for the latency's interval to be trusted */
+    Reading opening, closing; /* at the ends of the measurement window */
     double latency_ci95, accepted_ci95; /* half-widths; 0 if unknown */
     SimChannel *deadlock;               /* from sim_find_deadlock; the caller's */
     size_t deadlock_length;

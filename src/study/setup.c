@@ -1,9 +1,12 @@
 #include "study/setup.h"
 
+#include "analysis/proof.h"
 #include "core/error.h"
 #include "core/options.h"
+#include "core/value.h"
 #include "routing/routing.h"
 #include "study/classes.h"
+#include "study/memory.h"
 #include "study/router.h"
 #include "topology/topology.h"
 #include "traffic/sizes.h"
@@ -86,13 +89,63 @@ static weft_status size_driven_packets(Setup *setup, weft_error *error)
     return WEFT_OK;
 }
 
+/* The routings of the built-in families are proved by the tests; these graphs are the user's. */
+static weft_status prove_if_irregular(const Setup *setup, const weft_monitor *monitor,
+                                      weft_error *error)
+{
+    const SimConfig *sim = &setup->sim;
+    char family[SPEC_NAME_SIZE];
+    bool irregular =
+        weft_options_text(setup->options, "faults") ||
+        strcmp(spec_name(weft_options_text(setup->options, "topology"), family), "file") == 0;
+    if (!irregular || weft_options_integer(setup->options, "allow-deadlock"))
+        return WEFT_OK;
+    ProofSubject subject = {.routing = setup->routing,
+                            .vcs = sim->router.vcs,
+                            .cut_through = sim->router.cut_through,
+                            .range_count = sim->kind_count};
+    for (uint32_t i = 0; i < sim->kind_count; i++)
+        subject.ranges[i] = (VcRange){sim->kinds[i].first_vc, sim->kinds[i].vc_count};
+    return options_blame(setup->options, "routing", proof_require(&subject, monitor, error), error);
+}
+
+static bool has_few_links(const weft_topology *topology)
+{
+    enum { FEW_LINKS = 4096 };
+    return (uint64_t)topology->routers * topology->radix <=
+           (uint64_t)topology->endpoints + FEW_LINKS;
+}
+
+static weft_status choose_probes(Setup *setup, weft_error *error)
+{
+    weft_options *options = setup->options;
+    if (weft_options_count(options, "link-load") == 0)
+        TRY(options_set_integer(options, "link-load", has_few_links(setup->topology), error));
+    setup->sim.probes = (SimProbes){
+        .link_load = weft_options_integer(options, "link-load"),
+        .vc_occupancy = weft_options_integer(options, "vc-occupancy"),
+        .interval = (uint64_t)weft_options_integer(options, "interval"),
+    };
+    return WEFT_OK;
+}
+
 static weft_status complete(Setup *setup, const weft_monitor *monitor, weft_error *error)
 {
+    /* A dry run reports a network that is too large, where a real one is refused. */
+    bool dry = weft_options_integer(setup->options, "dry-run");
     TRY(check_vcs(setup, error));
+    TRY(choose_probes(setup, error));
+    weft_status fits = memory_require(setup, dry ? NULL : error);
+    if (fits != WEFT_OK)
+        return dry ? WEFT_OK : fits;
     TRY(setup->sim.driven ? size_driven_packets(setup, error)
                           : classes_configure(setup, monitor, error));
-    return router_choose_buffers(setup->options, setup->topology, setup->longest_packet, monitor,
-                                 &setup->sim.router, error);
+    TRY(router_choose_buffers(setup->options, setup->topology, setup->longest_packet, monitor,
+                              &setup->sim.router, error));
+    if (dry)
+        return WEFT_OK;
+    TRY(memory_require(setup, error));
+    return prove_if_irregular(setup, monitor, error);
 }
 
 static weft_status complete_or_destroy(Setup *setup, const weft_monitor *monitor, weft_error *error)

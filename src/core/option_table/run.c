@@ -11,7 +11,7 @@ static const weft_option options[] = {
     {INTEGER("cycles", NULL, 1, MOST_CYCLES, "cycles to measure; left out, until --precision"), "N",
      .commands = FOR_SIMULATIONS},
     {REAL("precision", "0.01", 0.00001, 1,
-          "stop when the 95% interval of mean latency is within this share of it"),
+          "stop when the 95% intervals of latency and throughput are within this share of them"),
      "X", .commands = FOR_SIMULATIONS},
     {INTEGER("max-cycles", NULL, 100, MOST_CYCLES,
              "stop here even if --precision is not reached (by the network and the traffic)"),

@@ -1,0 +1,190 @@
+/* A run, and the estimate of one, as a short summary. */
+#include "report/writers.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char *text_at(const json_t *document, const char *path)
+{
+    const char *text = json_string_value(json_at(document, path));
+    return text ? text : "";
+}
+
+static void write_network(const json_t *document, FILE *stream)
+{
+    fprintf(stream, "network     %s: %.0f endpoints, %.0f routers of up to %.0f ports\n",
+            text_at(document, "config.topology"), json_number_at(document, "endpoints"),
+            json_number_at(document, "network.routers"), json_number_at(document, "network.radix"));
+    fprintf(stream, "routing     %s, %.0f VCs", text_at(document, "config.routing"),
+            json_number_at(document, "config.vcs"));
+    if (json_at(document, "config.buffer"))
+        fprintf(stream, " of %.0f flits", json_number_at(document, "config.buffer"));
+    if (json_at(document, "config.global-buffer"))
+        fprintf(stream, " (%.0f on global links)",
+                json_number_at(document, "config.global-buffer"));
+    fputc('\n', stream);
+    if (json_at(document, "config.workload"))
+        fprintf(stream, "workload    %s\n", text_at(document, "config.workload"));
+    else if (!json_at(document, "config.class"))
+        fprintf(stream, "traffic     %s, %s\n", text_at(document, "config.traffic"),
+                text_at(document, "config.injection"));
+}
+
+static void write_status(const json_t *document, FILE *stream)
+{
+    const char *status = text_at(document, "status");
+    fprintf(stream, "status      %s%s%s\n", status,
+            strcmp(status, "saturated") == 0 ? ": queues keep growing, and latency with them" : "",
+            json_is_true(json_at(document, "interrupted")) ? " (interrupted: partial figures)"
+                                                           : "");
+}
+
+static void write_estimate(const json_t *document, const char *value, const char *interval,
+                           int digits, FILE *stream)
+{
+    fprintf(stream, "%.*g", digits, json_number_at(document, value));
+    if (json_number_at(document, interval) >= 0)
+        fprintf(stream, " +/- %.2g", json_number_at(document, interval));
+}
+
+static void write_throughput(const json_t *document, FILE *stream)
+{
+    if (isnan(json_number_at(document, "accepted")))
+        return;
+    fputs("throughput  ", stream);
+    write_estimate(document, "accepted", "accepted_ci95", 4, stream);
+    fprintf(stream, " of %.4g offered, in flits a sender a cycle",
+            json_number_at(document, "offered"));
+    if (json_number_at(document, "slowest_source") >= 0)
+        fprintf(stream, "; slowest source %.4g", json_number_at(document, "slowest_source"));
+    fputc('\n', stream);
+}
+
+static void write_latency(const json_t *document, FILE *stream)
+{
+    if (isnan(json_number_at(document, "latency.mean"))) {
+        fputs("latency     no measured packet arrived\n", stream);
+        return;
+    }
+    fputs("latency     ", stream);
+    write_estimate(document, "latency.mean", "latency.ci95", 5, stream);
+    fprintf(stream, " cycles (median %.0f, p99 %.0f, max %.0f); %.5g in the network\n",
+            json_number_at(document, "latency.p50"), json_number_at(document, "latency.p99"),
+            json_number_at(document, "latency.max"),
+            json_number_at(document, "network_latency.mean"));
+    fprintf(stream, "hops        %.4g", json_number_at(document, "hops"));
+    if (json_number_at(document, "minimal_share") < 1)
+        fprintf(stream, "; %.1f%% of packets on minimal paths",
+                100 * json_number_at(document, "minimal_share"));
+    fputc('\n', stream);
+}
+
+static void write_classes(const json_t *classes, FILE *stream)
+{
+    for (size_t i = 0; i < json_array_size(classes); i++) {
+        const json_t *entry = json_array_get(classes, i);
+        fprintf(stream, "class       %s: throughput %.4g", text_at(entry, "name"),
+                json_number_at(entry, "accepted"));
+        if (json_number_at(entry, "latency.mean") >= 0)
+            fprintf(stream, ", latency %.5g (p99 %.0f)", json_number_at(entry, "latency.mean"),
+                    json_number_at(entry, "latency.p99"));
+        fputc('\n', stream);
+    }
+}
+
+static void write_vc_occupancy(const json_t *shares, FILE *stream)
+{
+    for (size_t held = 0; held < json_array_size(shares); held++)
+        fprintf(stream, "%s%zu: %.1f%%", held ? ", " : "VCs held    ", held,
+                100 * json_number_value(json_array_get(shares, held)));
+    fputs(shares ? "\n" : "", stream);
+}
+
+static void write_extent(const json_t *document, FILE *stream)
+{
+    const char *stop = text_at(document, "measurement.stopped_by");
+    fprintf(stream, "measured    %.0f packets", json_number_at(document, "packets.measured"));
+    if (strcmp(stop, "finished") == 0)
+        fprintf(stream, "; finished at cycle %.0f", json_number_at(document, "cycles"));
+    else
+        fprintf(stream, " in %.0f cycles, after %.0f of warm-up",
+                json_number_at(document, "measurement.cycles"),
+                json_number_at(document, "measurement.warmup"));
+    if (json_number_at(document, "measurement.runs") > 1)
+        fprintf(stream, ", over %.0f seeds", json_number_at(document, "measurement.runs"));
+    fprintf(stream, "%s (%.2f s)\n", strcmp(stop, "cap") == 0 ? "; stopped at the cap" : "",
+            json_number_at(document, "host.seconds"));
+}
+
+static void write_deadlock(const json_t *cycle, FILE *stream)
+{
+    if (cycle)
+        fputs("\nEach of these channels waits for the next, and the last for the first:\n", stream);
+    for (size_t i = 0; i < json_array_size(cycle); i++) {
+        const json_t *channel = json_array_get(cycle, i);
+        fprintf(stream, "  %s -> %s, VC %.0f\n", text_at(channel, "from_name"),
+                text_at(channel, "name"), json_number_at(channel, "vc"));
+    }
+}
+
+static void write_series(const json_t *series, FILE *stream)
+{
+    static const char *const columns[] = {"cycle", "latency", "throughput", "minimal_share",
+                                          "mean_bias"};
+    enum { COLUMNS = sizeof columns / sizeof columns[0] };
+    if (!series)
+        return;
+    for (size_t column = 0; column < COLUMNS; column++)
+        fprintf(stream, "%s%14s", column ? "" : "\n", columns[column]);
+    for (size_t row = 0; row < json_array_size(json_at(series, "cycle")); row++) {
+        for (size_t column = 0; column < COLUMNS; column++) {
+            const json_t *cell = json_array_get(json_at(series, columns[column]), row);
+            fputs(column ? "" : "\n", stream);
+            if (json_is_number(cell))
+                fprintf(stream, "%14.*g", column ? 5 : 14, json_number_value(cell));
+            else
+                fprintf(stream, "%14s", "-");
+        }
+    }
+    fputc('\n', stream);
+}
+
+static weft_status write_run(const json_t *document, FILE *stream, weft_error *error)
+{
+    (void)error;
+    write_network(document, stream);
+    write_status(document, stream);
+    write_throughput(document, stream);
+    write_latency(document, stream);
+    write_classes(json_at(document, "classes"), stream);
+    write_vc_occupancy(json_at(document, "vc_occupancy"), stream);
+    write_extent(document, stream);
+    write_deadlock(json_at(document, "deadlock.cycle"), stream);
+    write_series(json_at(document, "series"), stream);
+    return WEFT_OK;
+}
+
+static void write_bytes(double bytes, FILE *stream)
+{
+    static const double mebibyte = 1 << 20, gibibyte = 1 << 30;
+    fprintf(stream, bytes < gibibyte ? "%.1f MiB" : "%.2f GiB",
+            bytes / (bytes < gibibyte ? mebibyte : gibibyte));
+}
+
+static weft_status write_dry_run(const json_t *document, FILE *stream, weft_error *error)
+{
+    (void)error;
+    write_network(document, stream);
+    fputs("memory      about ", stream);
+    write_bytes(json_number_at(document, "host.bytes_needed"), stream);
+    fputs(" of the ", stream);
+    write_bytes(json_number_at(document, "host.bytes_available"), stream);
+    fprintf(stream, " available%s\n",
+            json_is_true(json_at(document, "host.fits")) ? "" : ": it does not fit");
+    fprintf(stream, "work        %.0f tiles on %.0f threads\n",
+            json_number_at(document, "host.tiles"), json_number_at(document, "host.threads"));
+    return WEFT_OK;
+}
+
+const ResultWriter run_writer = {"weft-result/1", write_run, NULL};
+const ResultWriter estimate_writer = {"weft-estimate/1", write_dry_run, NULL};
