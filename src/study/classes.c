@@ -170,13 +170,14 @@ static weft_status add_class(Setup *setup, const ClassSpec *spec, const PacketSi
         sim->kinds[request->reply] = kind_in_lane(sim, &spec->replies, variant);
         setup->longest_packet = larger(setup->longest_packet, request->reply_flits);
     }
-    sim->classes[sim->class_count] =
-        (SimClass){.stream = setup->streams[sim->class_count],
-                   .kind = (uint8_t)first,
-                   .kind_by_variant = variants > 1,
-                   .priority = (int32_t)weft_argument_integer(spec->arguments, "priority"),
-                   .batch = spec->batch,
-                   .window = spec->window};
+    sim->classes[sim->class_count] = (SimClass){
+        .stream = setup->streams[sim->class_count],
+        .kind = (uint8_t)first,
+        .kind_by_variant = variants > 1,
+        .priority = (int32_t)weft_argument_integer(spec->arguments, "priority"),
+        .batch = spec->batch,
+        .batch_counts_replies = weft_argument_integer(spec->arguments, "batch-counts-replies"),
+        .window = spec->window};
     sim->class_count++;
     sim->kind_count += kinds;
     setup->longest_packet = larger(setup->longest_packet, sizes->longest);
@@ -224,14 +225,21 @@ static weft_status configure(Setup *setup, Classes *classes, weft_error *error)
                           : add_only_class(setup, &classes->specs[0], error);
 }
 
-static void warn_of_idle_priorities(const SimConfig *sim, const weft_monitor *monitor)
+/* Priorities that differ are meant to count, unless --priority says otherwise. */
+static weft_status heed_priorities(Setup *setup, const weft_monitor *monitor, weft_error *error)
 {
+    SimConfig *sim = &setup->sim;
     bool differ = false;
     for (uint32_t i = 1; i < sim->class_count; i++)
         differ |= sim->classes[i].priority != sim->classes[0].priority;
-    if (differ && sim->router.priority != PRIORITY_CLASS)
-        monitor_warn(monitor, "the classes' priorities count only at their sources; "
-                              "--priority class makes routers follow them too");
+    if (!differ || sim->router.priority == PRIORITY_CLASS)
+        return WEFT_OK;
+    if (weft_options_count(setup->options, "priority") > 0) {
+        monitor_warn(monitor, "the classes' priorities count only under --priority class");
+        return WEFT_OK;
+    }
+    sim->router.priority = PRIORITY_CLASS;
+    return weft_options_set(setup->options, "priority", "class", error);
 }
 
 weft_status classes_configure(Setup *setup, const weft_monitor *monitor, weft_error *error)
@@ -241,7 +249,7 @@ weft_status classes_configure(Setup *setup, const weft_monitor *monitor, weft_er
         return NO_MEMORY(error);
     weft_status status = configure(setup, classes, error);
     if (status == WEFT_OK)
-        warn_of_idle_priorities(&setup->sim, monitor);
+        status = heed_priorities(setup, monitor, error);
     for (uint32_t i = 0; i < classes->count; i++) {
         class_spec_clear(&classes->specs[i]);
         free(classes->canonical[i]);

@@ -1,0 +1,12 @@
+/* Configs that can deadlock, which BookSim runs without a word. */
+#ifndef WEFT_BOOKSIM_HAZARDS_H
+#define WEFT_BOOKSIM_HAZARDS_H
+
+#include "booksim/config.h"
+#include "study/setup.h"
+
+/* Warns, and sets `found`, if the network that was built from `config` can deadlock. */
+weft_status warn_of_deadlock(const Config *config, const Setup *setup, bool *found,
+                             weft_error *error);
+
+#endif

@@ -1,0 +1,17 @@
+/* What the public handle holds. */
+#ifndef WEFT_BOOKSIM_LOADED_H
+#define WEFT_BOOKSIM_LOADED_H
+
+#include "booksim/procedure.h"
+
+#include <weft/booksim.h>
+
+struct weft_booksim {
+    Config config;
+    Procedure procedure;
+    uint32_t seed;
+    weft_options *options; /* only what the config says */
+    Setup setup;           /* of the first simulation */
+};
+
+#endif

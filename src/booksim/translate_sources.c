@@ -1,0 +1,174 @@
+/* BookSim's traffic patterns and injection processes. */
+#include "booksim/translate.h"
+#include "core/error.h"
+#include "core/random.h"
+#include "core/text.h"
+#include "topology/topology.h"
+
+#include <inttypes.h>
+
+typedef enum Pattern {
+    UNIFORM,
+    RANDPERM,
+    TORNADO,
+    NEIGHBOR,
+    BADPERM_YARC,
+    BAD_DRAGON,
+    BACKGROUND,
+    HOTSPOT
+} Pattern;
+
+/* Those after the enumerated ones have the same name in weft, and no parameters. */
+static const char patterns[] =
+    "uniform|randperm|tornado|neighbor|badperm_yarc|bad_dragon|background|hotspot|"
+    "bitcomp|bitrev|shuffle|transpose|diagonal|asymmetric|taper64";
+
+/* Takes a pattern's next argument, or else the value of `key`. */
+static weft_status take_count(const Config *config, Span *arguments, const char *key,
+                              int64_t *count, weft_error *error)
+{
+    Span argument;
+    *count = config_integer(config, key);
+    if (braces_next(arguments, &argument) &&
+        (!span_integer(argument, count) || *count < 1 || *count > WEFT_MAX_ROUTERS))
+        return BAD_KEY(config, "traffic", error, "its argument %s must be a positive whole number",
+                       key);
+    return WEFT_OK;
+}
+
+static weft_status write_digit_rule(const Config *config, Pattern pattern, Span arguments,
+                                    FILE *spec, weft_error *error)
+{
+    int64_t k, n, xr;
+    TRY(take_count(config, &arguments, "k", &k, error));
+    TRY(take_count(config, &arguments, "n", &n, error));
+    TRY(take_count(config, &arguments, "xr", &xr, error));
+    if (pattern == BAD_DRAGON)
+        fprintf(spec, ":group=%" PRId64, 2 * k * k);
+    else
+        fprintf(spec, ":radix=%" PRId64, k * xr);
+    if (pattern == TORNADO || pattern == NEIGHBOR)
+        fprintf(spec, ",digits=%" PRId64, n);
+    return WEFT_OK;
+}
+
+static weft_status write_permutation(const Config *config, Span arguments, FILE *spec,
+                                     weft_error *error)
+{
+    uint32_t seed;
+    int64_t given;
+    TRY(config_seed(config, "perm_seed", &seed, error));
+    if (arguments.length > 0 && !span_integer(arguments, &given))
+        return BAD_KEY(config, "traffic", error, "its seed must be a whole number");
+    fprintf(spec, ":seed=%" PRIu32, arguments.length > 0 ? (uint32_t)given : seed);
+    config_warn(config, "traffic", "the seed gives another permutation here than in BookSim");
+    return WEFT_OK;
+}
+
+static weft_status draw_node(const Translation *translation, uint64_t draw, int64_t *node,
+                             weft_error *error)
+{
+    weft_topology *topology;
+    TRY(topology_create(translation->context, translation->options, &topology, error));
+    *node = weft_random_below(random_bits(translation->seed, RANDOM_PATTERN, 0, draw),
+                              topology->endpoints);
+    topology_destroy(topology);
+    return WEFT_OK;
+}
+
+/* A negative node stands for a random one. */
+static weft_status write_numbers(const Translation *translation, Span list, bool nodes, FILE *spec,
+                                 weft_error *error)
+{
+    Span contents = braces_contents(list), item;
+    for (uint64_t i = 0; braces_next(&contents, &item); i++) {
+        int64_t number;
+        if (!span_integer(item, &number))
+            return BAD_KEY(translation->config, "traffic", error, "'%.*s' is not a whole number",
+                           item.length < 60 ? item.length : 60, item.text);
+        if (nodes && number < 0)
+            TRY(draw_node(translation, i, &number, error));
+        fprintf(spec, "%s%" PRId64, i ? "," : "", number);
+    }
+    return WEFT_OK;
+}
+
+static weft_status write_node_list(const Translation *translation, Pattern pattern, Span arguments,
+                                   FILE *spec, weft_error *error)
+{
+    Span nodes = span_of(pattern == HOTSPOT ? "-1" : ""), weights;
+    braces_next(&arguments, &nodes);
+    if (arguments.length > 0 && nodes.text[0] != '{')
+        config_warn(translation->config, "traffic",
+                    "as in BookSim, only the first number is a node; write several as ({{3,5}})");
+    fputc(':', spec);
+    TRY(write_numbers(translation, nodes, true, spec, error));
+    if (pattern != HOTSPOT || !braces_next(&arguments, &weights))
+        return WEFT_OK;
+    fputs(",weights=", spec);
+    return write_numbers(translation, weights, false, spec, error);
+}
+
+weft_status translate_pattern(const Translation *translation, unsigned traffic_class, FILE *spec,
+                              weft_error *error)
+{
+    const Config *config = translation->config;
+    Span call = class_item(config, "traffic", traffic_class);
+    Span name = call_name(call), arguments = call_arguments(call);
+    int pattern;
+    TRY(config_choose(config, "traffic", name, patterns, &pattern, error));
+    fprintf(spec, "%.*s", name.length, name.text);
+    switch (pattern) {
+    case UNIFORM:
+        fputs(":self=1", spec);
+        return WEFT_OK;
+    case RANDPERM:
+        return write_permutation(config, arguments, spec, error);
+    case TORNADO:
+    case NEIGHBOR:
+    case BADPERM_YARC:
+    case BAD_DRAGON:
+        return write_digit_rule(config, (Pattern)pattern, arguments, spec, error);
+    case BACKGROUND:
+    case HOTSPOT:
+        return write_node_list(translation, (Pattern)pattern, arguments, spec, error);
+    default:
+        return WEFT_OK;
+    }
+}
+
+static weft_status write_on_off(const Config *config, Span arguments, FILE *spec, weft_error *error)
+{
+    static const char *const keys[] = {"burst_alpha", "burst_beta", "burst_r1"};
+    int given = 0;
+    fputs("onoff", spec);
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        double value = config_real(config, keys[i]);
+        char text[REAL_TEXT_SIZE];
+        Span argument;
+        if (braces_next(&arguments, &argument) && !span_real(argument, &value))
+            return BAD_KEY(config, "injection_process", error, "its arguments must be numbers");
+        if (value >= 0)
+            fprintf(spec, "%c%s=%s", given++ ? ',' : ':', keys[i] + sizeof "burst",
+                    format_real(value, text));
+    }
+    if (given != 2)
+        return BAD_KEY(config, "injection_process", error,
+                       "exactly one of burst_alpha, burst_beta and burst_r1 must be negative, "
+                       "to be solved from the rate");
+    return WEFT_OK;
+}
+
+weft_status translate_injection(const Translation *translation, unsigned traffic_class, FILE *spec,
+                                weft_error *error)
+{
+    const Config *config = translation->config;
+    Span call = class_item(config, "injection_process", traffic_class);
+    int bursty;
+    TRY(config_choose(config, "injection_process", call_name(call), "bernoulli|on_off", &bursty,
+                      error));
+    if (bursty)
+        return write_on_off(config, call_arguments(call), spec, error);
+    fputs("bernoulli", spec);
+    return WEFT_OK;
+}
