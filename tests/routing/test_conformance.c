@@ -38,6 +38,7 @@ static const char *const networks[] = {
 
 /* Each routing is also tried with its defaults. */
 static const char *const variants[] = {
+    "topology=torus:34x2", /* too long for dimension order's table */
     "topology=torus:6x5 routing=dor:vc-rule=entry",
     "topology=torus:6x5 routing=dor:vc-rule=balanced",
     "topology=torus:5x4 routing=updown:adaptive=0 faults=links=3",

@@ -64,12 +64,16 @@ typedef struct Ring {
     uint32_t ahead; /* hops if it goes up */
 } Ring;
 
+static inline Ring ring_between(const Grid *grid, uint32_t dimension, uint32_t from, uint32_t to)
+{
+    uint32_t side = grid->axes[dimension].side.value;
+    return (Ring){dimension, side, from, to, to - from + (side & -(uint32_t)(to < from))};
+}
+
 static inline Ring ring_of(Leg leg, uint32_t dimension)
 {
-    uint32_t side = leg.grid->axes[dimension].side.value;
-    uint32_t from = grid_coordinate(leg.grid, leg.here, dimension);
-    uint32_t to = grid_coordinate(leg.grid, leg.there, dimension);
-    return (Ring){dimension, side, from, to, to - from + (side & -(uint32_t)(to < from))};
+    return ring_between(leg.grid, dimension, grid_coordinate(leg.grid, leg.here, dimension),
+                        grid_coordinate(leg.grid, leg.there, dimension));
 }
 
 static inline bool ring_down_is_shorter(Ring ring)
