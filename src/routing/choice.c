@@ -36,6 +36,3 @@ uint32_t escape_vc_mask(const weft_routing *routing, unsigned set, unsigned vcs)
     uint32_t own = UINT32_C(1) << set;
     return own < routing->adaptive_sets ? own : own == routing->adaptive_sets ? ~(own - 1) : 0;
 }
-
-#pragma weak weft_router_random
-#pragma weak weft_router_occupancy

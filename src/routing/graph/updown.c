@@ -191,6 +191,3 @@ const weft_routing_descriptor updown_routing = {
     .vc_mask = escape_vc_mask,
     .choose = choose,
 };
-
-#pragma weak weft_router_random
-#pragma weak weft_router_occupancy

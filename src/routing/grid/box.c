@@ -37,6 +37,3 @@ double box_chance(const weft_routing *routing, uint32_t source, uint32_t destina
     }
     return chance;
 }
-
-#pragma weak weft_router_random
-#pragma weak weft_router_occupancy

@@ -76,6 +76,3 @@ const weft_routing_descriptor torus_duato_routing = {
     .plan = plan,
     .choose = choose_least_occupied,
 };
-
-#pragma weak weft_router_random
-#pragma weak weft_router_occupancy

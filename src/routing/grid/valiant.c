@@ -34,6 +34,3 @@ const weft_routing_descriptor grid_valiant_routing = {
     .plan = plan,
     .plan_chance = plan_chance,
 };
-
-#pragma weak weft_router_random
-#pragma weak weft_router_occupancy

@@ -65,6 +65,3 @@ const weft_routing_descriptor grid_xyyx_routing = {
     .plan = plan,
     .plan_chance = plan_chance,
 };
-
-#pragma weak weft_router_random
-#pragma weak weft_router_occupancy

@@ -51,6 +51,3 @@ const weft_routing_descriptor anca_routing = {
     .candidates = climb_candidates,
     .choose = choose,
 };
-
-#pragma weak weft_router_random
-#pragma weak weft_router_occupancy

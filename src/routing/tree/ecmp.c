@@ -18,6 +18,3 @@ const weft_routing_descriptor ecmp_routing = {
     .candidates = climb_candidates,
     .choose = choose,
 };
-
-#pragma weak weft_router_random
-#pragma weak weft_router_occupancy
