@@ -115,7 +115,7 @@ static weft_status add_escape_move(Builder *builder, uint32_t channel, Holding h
     uint32_t wanted = builder->set_lanes[move->vc_set];
     for (uint64_t held = holding.lanes; held;) {
         size_t node = channel * builder->found->lane_count + take_lowest(&held);
-        builder->turns[node * builder->walk->wiring->radix + move->port] |= wanted;
+        builder->turns[node * builder->walk->map->radix + move->port] |= wanted;
     }
     return holding.passing_node
                ? depend_on_lanes(builder, holding.passing_node, move->channel, wanted)
@@ -162,12 +162,12 @@ static void enter_round(Builder *builder, uint32_t target)
 {
     Walk *walk = builder->walk;
     const weft_routing *routing = walk->routing;
-    bool is_destination = walk->wiring->receivers[target] > 0;
+    bool is_destination = walk->map->receivers[target] > 0;
     walk_aim(walk, target);
     for (uint32_t i = 0; i < builder->round_size; i++) {
         uint32_t channel = builder->round[i] / routing->phase_count;
         uint32_t phase = builder->round[i] % routing->phase_count;
-        uint32_t router = channel / walk->wiring->radix;
+        uint32_t router = channel / walk->map->radix;
         if (router != target && (is_destination || routing->phases[phase].to_waypoint) &&
             leg_is_permitted(routing, phase, router, target))
             walk_enter(walk, channel, phase);
@@ -204,7 +204,7 @@ static bool has_stopped(const Builder *builder)
 
 static weft_status walk_round(Builder *builder)
 {
-    uint32_t *spare = builder->round, routers = builder->walk->wiring->topology->routers;
+    uint32_t *spare = builder->round, routers = builder->walk->map->topology->routers;
     builder->round = builder->next_round;
     builder->round_size = builder->next_round_size;
     builder->next_round = spare;
@@ -222,15 +222,15 @@ static weft_status walk_round(Builder *builder)
 static void queue_sources(Builder *builder)
 {
     Walk *walk = builder->walk;
-    const Wiring *wiring = walk->wiring;
+    const ChannelMap *map = walk->map;
     uint64_t starts = 0;
     for (uint32_t phase = 0; phase < walk->routing->phase_count; phase++)
         starts |= (uint64_t)walk->routing->phases[phase].starts << phase;
     if (!starts)
         snprintf(walk->dead_end, sizeof walk->dead_end, "no phase is declared to start a packet");
-    for (uint32_t endpoint = 0; endpoint < wiring->topology->endpoints; endpoint++) {
-        uint32_t channel = wiring->entry[endpoint];
-        uint64_t phases = phases_after_empty_legs(walk->routing, channel / wiring->radix, starts);
+    for (uint32_t endpoint = 0; endpoint < map->topology->endpoints; endpoint++) {
+        uint32_t channel = map->entry[endpoint];
+        uint64_t phases = phases_after_empty_legs(walk->routing, channel / map->radix, starts);
         while (phases)
             queue_joint(builder, walk_slot(walk, channel, take_lowest(&phases)));
     }
@@ -238,10 +238,14 @@ static void queue_sources(Builder *builder)
 
 static weft_status walk_range(Builder *builder, VcRange range)
 {
-    for (unsigned set = 0; set <= WEFT_ANY_VC; set++)
-        builder->set_lanes[set] =
-            lanes_of(builder->found, range_mask(builder->walk->routing, range, set));
-    memset(builder->joints, 0, builder->walk->slots * sizeof *builder->joints);
+    Walk *walk = builder->walk;
+    walk->closed_sets = 0;
+    for (unsigned set = 0; set <= WEFT_ANY_VC; set++) {
+        builder->set_lanes[set] = lanes_of(builder->found, range_mask(walk->routing, range, set));
+        walk->closed_sets |= (uint64_t)!builder->set_lanes[set] << set;
+    }
+    walk->closed_sets &= walk->routing->adaptive_sets;
+    memset(builder->joints, 0, walk->slots * sizeof *builder->joints);
     queue_sources(builder);
     while (builder->next_round_size && !has_stopped(builder))
         TRY(walk_round(builder));
@@ -250,12 +254,12 @@ static weft_status walk_range(Builder *builder, VcRange range)
 
 static weft_status add_turns(Builder *builder)
 {
-    const Wiring *wiring = builder->walk->wiring;
+    const ChannelMap *map = builder->walk->map;
     for (uint32_t node = 0; node < builder->found->held_nodes; node++) {
-        uint32_t router = node / builder->found->lane_count / wiring->radix;
-        for (uint32_t port = 0; port < wiring->radix; port++)
-            TRY(depend_on_lanes(builder, node, wiring->leaving[router * wiring->radix + port],
-                                builder->turns[(size_t)node * wiring->radix + port]));
+        uint32_t router = node / builder->found->lane_count / map->radix;
+        for (uint32_t port = 0; port < map->radix; port++)
+            TRY(depend_on_lanes(builder, node, map->leaving[router * map->radix + port],
+                                builder->turns[(size_t)node * map->radix + port]));
     }
     return WEFT_OK;
 }
@@ -291,19 +295,19 @@ weft_status dependencies_find(const ProofSubject *subject, Walk *walk, const wef
     for (uint32_t i = 0; i < range_count; i++)
         for (unsigned set = 0; set <= WEFT_ANY_VC; set++)
             split_lanes(found, range_mask(walk->routing, ranges[i], set));
-    found->graph.nodes = found->held_nodes = walk->wiring->channels * found->lane_count;
+    found->graph.nodes = found->held_nodes = walk->map->channels * found->lane_count;
 
-    Builder builder = {
-        .subject = subject,
-        .walk = walk,
-        .found = found,
-        .monitor = monitor,
-        .error = error,
-        .turns = calloc((size_t)found->held_nodes * walk->wiring->radix, sizeof(uint32_t)),
-        .holdings = calloc(walk->slots, sizeof(Holding)),
-        .joints = calloc(walk->slots, sizeof(Joint)),
-        .round = calloc(walk->slots, sizeof(uint32_t)),
-        .next_round = calloc(walk->slots, sizeof(uint32_t))};
+    Builder builder = {.subject = subject,
+                       .walk = walk,
+                       .found = found,
+                       .monitor = monitor,
+                       .error = error,
+                       .turns =
+                           calloc((size_t)found->held_nodes * walk->map->radix, sizeof(uint32_t)),
+                       .holdings = calloc(walk->slots, sizeof(Holding)),
+                       .joints = calloc(walk->slots, sizeof(Joint)),
+                       .round = calloc(walk->slots, sizeof(uint32_t)),
+                       .next_round = calloc(walk->slots, sizeof(uint32_t))};
     weft_status status =
         builder.turns && builder.holdings && builder.joints && builder.round && builder.next_round
             ? walk_ranges(&builder, ranges, range_count)

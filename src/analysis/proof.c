@@ -65,10 +65,8 @@ static weft_status prove(const ProofSubject *subject, Walk *walk, const weft_mon
     return status;
 }
 
-weft_status proof_run(const ProofSubject *subject, const weft_monitor *monitor, Proof *proof,
-                      weft_error *error)
+weft_status proof_check_size(const ProofSubject *subject, weft_error *error)
 {
-    *proof = (Proof){.verdict = VERDICT_INTERRUPTED};
     double size = proof_size(subject->routing);
     double limit = has_indirect_dependencies(subject) ? largest_indirect_proof : largest_proof;
     if (size > limit)
@@ -77,15 +75,23 @@ weft_status proof_run(const ProofSubject *subject, const weft_monitor *monitor, 
                          "past the limit of %.3g for this routing; check a smaller network of the "
                          "same family",
                          size, limit);
-    Wiring wiring;
+    return WEFT_OK;
+}
+
+weft_status proof_run(const ProofSubject *subject, const weft_monitor *monitor, Proof *proof,
+                      weft_error *error)
+{
+    *proof = (Proof){.verdict = VERDICT_INTERRUPTED};
+    TRY(proof_check_size(subject, error));
+    ChannelMap map;
     Walk walk = {0};
-    weft_status status = wiring_build(subject->routing->topology, &wiring, error);
+    weft_status status = channel_map_build(subject->routing->topology, &map, error);
     if (status == WEFT_OK)
-        status = walk_create(subject->routing, &wiring, &walk, error);
+        status = walk_create(subject->routing, &map, &walk, error);
     if (status == WEFT_OK)
         status = prove(subject, &walk, monitor, proof, error);
     walk_free(&walk);
-    wiring_free(&wiring);
+    channel_map_free(&map);
     return status;
 }
 

@@ -39,7 +39,10 @@ typedef struct Proof {
     char dead_end[DEAD_END_SIZE];
 } Proof;
 
-/* Refuses at once a network that is past the limits. Free the proof whatever is returned. */
+/* Refuses a network that is past the limits. */
+weft_status proof_check_size(const ProofSubject *subject, weft_error *error);
+
+/* Checks the size first. Free the proof whatever is returned. */
 weft_status proof_run(const ProofSubject *subject, const weft_monitor *monitor, Proof *proof,
                       weft_error *error);
 void proof_free(Proof *proof);

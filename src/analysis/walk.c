@@ -8,12 +8,12 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-weft_status walk_create(const weft_routing *routing, const Wiring *wiring, Walk *walk,
+weft_status walk_create(const weft_routing *routing, const ChannelMap *map, Walk *walk,
                         weft_error *error)
 {
-    uint32_t slots = wiring->channels * routing->phase_count;
+    uint32_t slots = map->channels * routing->phase_count;
     *walk = (Walk){.routing = routing,
-                   .wiring = wiring,
+                   .map = map,
                    .slots = slots,
                    .states = calloc(slots, sizeof(State)),
                    .found = calloc(slots, sizeof(uint32_t))};
@@ -50,7 +50,7 @@ void walk_blame(Walk *walk, const State *state, const char *format, ...)
 {
     if (*walk->dead_end)
         return;
-    const weft_topology *topology = walk->wiring->topology;
+    const weft_topology *topology = walk->map->topology;
     char router[ROUTER_NAME_SIZE], target[ROUTER_NAME_SIZE], fault[DEAD_END_SIZE / 2];
     va_list arguments;
     va_start(arguments, format);
@@ -107,7 +107,7 @@ static void add_replans(Walk *walk, Move move, const weft_phase *leg, uint32_t r
 static void add_hop(Walk *walk, uint32_t channel, weft_hop hop)
 {
     const weft_phase *leg = &walk->routing->phases[hop.phase];
-    uint32_t router = channel / walk->wiring->radix;
+    uint32_t router = channel / walk->map->radix;
     Move move = {.channel = channel, .port = hop.port, .vc_set = hop.vc_set};
     if (router != walk->target)
         add_move(walk, move, REACHES_STATE, walk_enter(walk, channel, hop.phase));
@@ -122,10 +122,10 @@ static void add_hop(Walk *walk, uint32_t channel, weft_hop hop)
 /* The channel that a candidate crosses, or NO_CHANNEL if the engine could not take it. */
 static uint32_t channel_of(Walk *walk, const State *state, uint32_t router, weft_hop hop)
 {
-    const Wiring *wiring = walk->wiring;
+    const ChannelMap *map = walk->map;
     const weft_phase *phases = walk->routing->phases;
     uint32_t channel =
-        hop.port < wiring->radix ? wiring->leaving[router * wiring->radix + hop.port] : NO_CHANNEL;
+        hop.port < map->radix ? map->leaving[router * map->radix + hop.port] : NO_CHANNEL;
     if (channel == NO_CHANNEL)
         walk_blame(walk, state, "is sent to port %u, which is no link to a router", hop.port);
     else if (hop.vc_set > WEFT_ANY_VC)
@@ -141,7 +141,7 @@ static uint32_t channel_of(Walk *walk, const State *state, uint32_t router, weft
 static weft_status expand(Walk *walk, State *state, weft_error *error)
 {
     enum { MOST_MOVES_A_HOP = 1 + 2 * WEFT_MAX_PHASES };
-    uint32_t radix = walk->wiring->radix;
+    uint32_t radix = walk->map->radix;
     weft_position at = {state->channel / radix, state->channel % radix, walk->target, state->phase};
     weft_hop hops[WEFT_MAX_HOPS];
     unsigned count = walk->routing->descriptor->candidates(walk->routing, &at, hops);
@@ -155,7 +155,7 @@ static weft_status expand(Walk *walk, State *state, weft_error *error)
     state->first_move = (uint32_t)walk->move_count;
     for (unsigned i = 0; i < count; i++) {
         uint32_t channel = channel_of(walk, state, at.router, hops[i]);
-        if (channel != NO_CHANNEL)
+        if (channel != NO_CHANNEL && !(walk->closed_sets >> hops[i].vc_set & 1))
             add_hop(walk, channel, hops[i]);
     }
     state->end_move = (uint32_t)walk->move_count;

@@ -7,7 +7,7 @@
 #ifndef WEFT_ANALYSIS_WALK_H
 #define WEFT_ANALYSIS_WALK_H
 
-#include "analysis/wiring.h"
+#include "analysis/channels.h"
 
 #include <weft/routing.h>
 
@@ -30,8 +30,9 @@ typedef struct State {
 
 typedef struct Walk {
     const weft_routing *routing;
-    const Wiring *wiring;
+    const ChannelMap *map;
     uint32_t slots, target;
+    uint64_t closed_sets; /* the caller's: bit s if no packet takes a hop on VC set s */
 
     State *states; /* in the order found, so those entered by the caller come first */
     uint32_t state_count;
@@ -43,7 +44,7 @@ typedef struct Walk {
 } Walk;
 
 /* Free it whether or not this succeeds. */
-weft_status walk_create(const weft_routing *routing, const Wiring *wiring, Walk *walk,
+weft_status walk_create(const weft_routing *routing, const ChannelMap *map, Walk *walk,
                         weft_error *error);
 void walk_free(Walk *walk);
 

@@ -1,0 +1,171 @@
+#include "study/check.h"
+
+#include "analysis/bound.h"
+#include "analysis/distance.h"
+#include "core/error.h"
+#include "formats/result.h"
+#include "study/classes.h"
+#include "topology/topology.h"
+#include "traffic/pattern.h"
+
+#include <weft/check.h>
+
+_Static_assert((int)SIM_MAX_KINDS <= (int)PROOF_MAX_RANGES, "each kind has a range of VCs");
+
+typedef struct Findings {
+    Proof proof;
+    Distances distances;
+    Bound bound;
+} Findings;
+
+ProofSubject proof_subject_of(const SimConfig *sim)
+{
+    ProofSubject subject = {.routing = sim->routing,
+                            .vcs = sim->router.vcs,
+                            .cut_through = sim->router.cut_through && !sim->router.ideal,
+                            .range_count = sim->kind_count};
+    for (uint32_t kind = 0; kind < sim->kind_count; kind++)
+        subject.ranges[kind] = (VcRange){sim->kinds[kind].first_vc, sim->kinds[kind].vc_count};
+    return subject;
+}
+
+static json_t *name_to_json(const weft_topology *topology, uint32_t router)
+{
+    char name[ROUTER_NAME_SIZE];
+    return json_user_text(topology_router_name(topology, router, name));
+}
+
+static json_t *step_to_json(const weft_topology *topology, const CycleStep *step)
+{
+    return json_pack("{sI so si sI so so sb}", "from", (json_int_t)step->from, "from_name",
+                     name_to_json(topology, step->from), "port", (int)step->port, "to",
+                     (json_int_t)step->to, "to_name", name_to_json(topology, step->to), "vc",
+                     step->adaptive ? json_null() : json_integer(step->vc), "adaptive",
+                     step->adaptive);
+}
+
+static json_t *cycle_to_json(const weft_topology *topology, const Proof *proof)
+{
+    json_t *cycle = json_array();
+    for (size_t i = 0; i < proof->cycle_length; i++) {
+        if (json_array_append_new(cycle, step_to_json(topology, &proof->cycle[i])) != 0) {
+            json_decref(cycle);
+            return NULL;
+        }
+    }
+    return cycle;
+}
+
+static json_t *end_to_json(const weft_topology *topology, uint32_t id, bool is_endpoint)
+{
+    return is_endpoint ? json_sprintf("endpoint %u", id) : name_to_json(topology, id);
+}
+
+static json_t *bottleneck_to_json(const weft_topology *topology, const Bottleneck *link)
+{
+    static const char *const roles[] = {"link", "injection", "ejection"};
+    return json_pack("{ss sI so si sI so sf sf}", "kind", roles[link->role], "from",
+                     (json_int_t)link->from, "from_name",
+                     end_to_json(topology, link->from, link->role == LINK_OF_INJECTION), "port",
+                     (int)link->port, "to", (json_int_t)link->to, "to_name",
+                     end_to_json(topology, link->to, link->role == LINK_OF_EJECTION), "load",
+                     link->load, "rate", link->rate);
+}
+
+static json_t *proof_to_json(const Setup *setup, const Proof *proof)
+{
+    return json_pack("{ss sI sI}", "method",
+                     setup->routing->adaptive_sets ? "escape" : "dependency-graph", "states",
+                     (json_int_t)proof->states, "dependencies", (json_int_t)proof->dependencies);
+}
+
+static json_t *findings_to_json(const Setup *setup, const Findings *findings)
+{
+    static const char *const verdicts[] = {"deadlock-free", "cycle", "dead-end", "interrupted"};
+    const weft_topology *topology = setup->topology;
+    const Proof *proof = &findings->proof;
+    const Bound *bound = &findings->bound;
+    return json_pack(
+        "{ss so ss so so so so si sI sI so so so so so ss? s{ss}}", "format", "weft-check/1",
+        "config", options_to_json(setup->options, WEFT_FOR_CHECK), "verdict",
+        verdicts[proof->verdict], "cycle", cycle_to_json(topology, proof), "cycle_is_shortest",
+        proof->cycle_length ? json_boolean(proof->shortest) : json_null(), "dead_end",
+        *proof->dead_end ? json_user_text(proof->dead_end) : json_null(), "proof",
+        proof_to_json(setup, proof), "vcs_needed", (int)setup->routing->vcs_needed, "routers",
+        (json_int_t)topology->routers, "endpoints", (json_int_t)topology->endpoints, "diameter",
+        findings->distances.diameter >= 0 ? json_integer((json_int_t)findings->distances.diameter)
+                                          : json_null(),
+        "mean_distance", json_measure(findings->distances.mean), "hops",
+        bound->absence ? json_null() : json_measure(bound->hops), "throughput_bound",
+        bound->absence ? json_null() : json_measure(bound->throughput), "bottleneck",
+        bound->absence ? json_null() : bottleneck_to_json(topology, &bound->bottleneck),
+        "no_bound_because", bound->absence, "host", "version", weft_version());
+}
+
+static bool has_classes(const weft_options *options)
+{
+    return weft_options_count(options, "class") || weft_options_count(options, "reply-size") ||
+           weft_options_count(options, "subnets");
+}
+
+static weft_status measure(const Setup *setup, const weft_pattern *pattern,
+                           const weft_monitor *monitor, Findings *findings, weft_error *error)
+{
+    ChannelMap map;
+    weft_status status = channel_map_build(setup->topology, &map, error);
+    if (status == WEFT_OK)
+        status = distances_find(&map, &findings->distances, error);
+    if (findings->proof.verdict == VERDICT_INTERRUPTED)
+        findings->bound.absence = "the work was interrupted";
+    else if (has_classes(setup->options))
+        findings->bound.absence = "it is found only for one class, without replies or subnets";
+    else if (status == WEFT_OK)
+        status = bound_find(setup->routing, pattern, &map, monitor, &findings->bound, error);
+    channel_map_free(&map);
+    return status;
+}
+
+static weft_status examine(Setup *setup, const weft_monitor *monitor, Findings *findings,
+                           weft_error *error)
+{
+    ProofSubject subject = proof_subject_of(&setup->sim);
+    TRY(proof_check_size(&subject, error));
+    if (has_classes(setup->options)) {
+        TRY(classes_configure(setup, monitor, error));
+        subject = proof_subject_of(&setup->sim);
+    }
+    weft_pattern *pattern;
+    TRY(pattern_from_options(setup->context, setup->topology, setup->options, &pattern, error));
+    weft_status status = proof_run(&subject, monitor, &findings->proof, error);
+    if (status == WEFT_OK)
+        status = measure(setup, pattern, monitor, findings, error);
+    pattern_destroy(pattern);
+    return status;
+}
+
+/* Too few VCs are what a check is for, but the result's `config` must not permit a run with them.
+ */
+static weft_status examine_leniently(Setup *setup, const weft_options *given,
+                                     const weft_monitor *monitor, Findings *findings,
+                                     weft_error *error)
+{
+    TRY(weft_options_set(setup->options, "allow-deadlock", "yes", error));
+    TRY(examine(setup, monitor, findings, error));
+    return weft_options_set(setup->options, "allow-deadlock",
+                            weft_options_text(given, "allow-deadlock"), error);
+}
+
+weft_status weft_check(const weft_context *context, const weft_options *options,
+                       const weft_monitor *monitor, weft_result **result, weft_error *error)
+{
+    Setup setup;
+    Findings findings = {0};
+    *result = NULL;
+    TRY(setup_create_network(context, options, &setup, error));
+    weft_status status = examine_leniently(&setup, options, monitor, &findings, error);
+    if (status == WEFT_OK)
+        status = result_wrap(findings_to_json(&setup, &findings), result, error);
+    proof_free(&findings.proof);
+    setup_destroy(&setup);
+    return status;
+}
