@@ -7,7 +7,7 @@
 #include <math.h>
 
 #define NEGLIGIBLE_LOAD 1e-30 /* adds nothing that a double could show, and risks underflow */
-#define SATURATION_RESOLUTION 1e-3
+#define SATURATION_RESOLUTION 4e-3
 
 double model_load_bound(const ModelNetwork *network)
 {
@@ -28,7 +28,7 @@ double multiplexing_degree(const double *occupancy, uint32_t vcs)
 }
 
 static weft_status predict(const ModelNetwork *network, TwoState source, const weft_mmpp *whole,
-                           Prediction *prediction, weft_error *error)
+                           bool rough, Prediction *prediction, weft_error *error)
 {
     double load = two_state_mean(source) * network->flits;
     if (load < NEGLIGIBLE_LOAD)
@@ -39,7 +39,7 @@ static weft_status predict(const ModelNetwork *network, TwoState source, const w
     else if (network->variant == MODEL_CLASSIC)
         *prediction = classic_predict(network, source);
     else
-        TRY(refined_predict(network, source, whole, prediction, error));
+        TRY(refined_predict(network, source, whole, rough, prediction, error));
     if (!isfinite(prediction_latency(prediction)))
         *prediction = (Prediction){.saturated = true};
     return WEFT_OK;
@@ -48,7 +48,7 @@ static weft_status predict(const ModelNetwork *network, TwoState source, const w
 weft_status predict_latency(const ModelNetwork *network, const weft_mmpp *source,
                             Prediction *prediction, weft_error *error)
 {
-    return predict(network, process_to_two_state(source), source->states > 2 ? source : NULL,
+    return predict(network, process_to_two_state(source), source->states > 2 ? source : NULL, false,
                    prediction, error);
 }
 
@@ -63,7 +63,7 @@ weft_status predict_saturation(const ModelNetwork *network, const weft_mmpp *sha
     while (high - low > SATURATION_RESOLUTION * high) {
         double middle = (low + high) / 2;
         Prediction prediction;
-        TRY(predict(network, two_state_scaled(source, middle / own_load), NULL, &prediction,
+        TRY(predict(network, two_state_scaled(source, middle / own_load), NULL, true, &prediction,
                     error));
         *(prediction.saturated ? &high : &low) = middle;
     }

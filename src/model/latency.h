@@ -33,7 +33,7 @@ weft_status predict_latency(const ModelNetwork *network, const weft_mmpp *source
                             Prediction *prediction, weft_error *error);
 
 /* The highest load, in flits a node a cycle, with a finite prediction when the arrival rates of
-   `shape` are scaled together. It is at most 0.1% too low. */
+   `shape` are scaled together. It is found to 0.4%. */
 weft_status predict_saturation(const ModelNetwork *network, const weft_mmpp *shape, double *load,
                                weft_error *error);
 

@@ -10,6 +10,7 @@
 
 enum { FEWEST_ROUNDS = 5, MOST_ROUNDS = 2000, MOST_RETRIES = 50, MOST_BLOCKED_LENGTHS = 100 };
 #define TOLERANCE 1e-9
+#define ROUGH_TOLERANCE 1e-4
 
 /* The messages of one node that are in its injection channel or wait for it. */
 typedef struct SourceQueue {
@@ -128,7 +129,7 @@ static bool update_blocking(Refined *state)
 }
 
 /* False if the network saturates. */
-static bool find_fixed_point(Refined *state, TwoState source, SourceQueue *queue)
+static bool find_fixed_point(Refined *state, TwoState source, double tolerance, SourceQueue *queue)
 {
     start_empty(state);
     for (int round = 1; round <= MOST_ROUNDS; round++) {
@@ -139,10 +140,10 @@ static bool find_fixed_point(Refined *state, TwoState source, SourceQueue *queue
         refined_occupy_links(state);
         if (!update_blocking(state) || isnan(state->change))
             return false;
-        if (round >= FEWEST_ROUNDS && state->change < TOLERANCE)
+        if (round >= FEWEST_ROUNDS && state->change < tolerance)
             return true;
     }
-    return false;
+    return state->change < ROUGH_TOLERANCE;
 }
 
 /* The queue assumes exponential lengths. Fixed ones halve the wait that Poisson arrivals would
@@ -179,7 +180,7 @@ static Prediction conclude(const Refined *state, TwoState source, const SourceQu
 }
 
 weft_status refined_predict(const ModelNetwork *network, TwoState source, const weft_mmpp *whole,
-                            Prediction *prediction, weft_error *error)
+                            bool rough, Prediction *prediction, weft_error *error)
 {
     Refined state = {.network = network,
                      .dimensions = network->geometry.dimensions,
@@ -189,7 +190,7 @@ weft_status refined_predict(const ModelNetwork *network, TwoState source, const 
     if (!state.scratch)
         return NO_MEMORY(error);
     SourceQueue queue = {0};
-    bool stable = find_fixed_point(&state, source, &queue);
+    bool stable = find_fixed_point(&state, source, rough ? ROUGH_TOLERANCE : TOLERANCE, &queue);
     free(state.scratch);
     if (stable && whole)
         TRY(weft_mmpp_occupancy(whole, network->vcs, queue.departures, queue.busy, &queue.waiting,

@@ -8,8 +8,8 @@
 Prediction classic_predict(const ModelNetwork *network, TwoState source);
 
 /* Our own. If `whole` is not NULL, `source` is its two-state match and the queue at the source is
-   solved with all its states. */
+   solved with all its states. A `rough` answer is quicker, and good for telling saturation. */
 weft_status refined_predict(const ModelNetwork *network, TwoState source, const weft_mmpp *whole,
-                            Prediction *prediction, weft_error *error);
+                            bool rough, Prediction *prediction, weft_error *error);
 
 #endif
