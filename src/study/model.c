@@ -8,7 +8,6 @@
 #include <string.h>
 #include <weft/model.h>
 #include <weft/run.h>
-#pragma weak weft_run
 
 static json_t *occupancy_to_json(const Prediction *prediction, uint32_t vcs)
 {

@@ -80,12 +80,15 @@ class Limits(WeftCase):
             self.refused(f"model --topology {topology}", "--topology", "weft run")
         for flag in ("--routing dor", "--traffic transpose", "--traffic uniform:self=1", "--vcs 2",
                      "--packet-size 1:3,9:1", "--faults links=1", "--link-latency 3",
-                     "--switching cut-through", "--phases 100=tornado", "--subnets 2"):
+                     "--switching cut-through", "--phases 100=tornado"):
             self.refused(f"model --topology torus:8x8 {flag}", flag.split()[0], "weft run")
 
     def test_names_the_line_of_a_file(self):
         self.write("network.ini", "topology = torus:8x8\nrouting = dor\n")
         self.refused("model network.ini", "network.ini:2", "duato")
+        for line in ("subnets = 2", "reply-size = 4", "window = 2", "batch = 10"):
+            self.write("network.ini", f"topology = torus:8x8\n{line}\n")
+            self.refused("model network.ini", "network.ini:2", "weft run")
 
     def test_warns_where_it_is_weak(self):
         for flags, phrase in [
