@@ -41,7 +41,7 @@ Figures figures_measure(const Procedure *procedure, const Course *course, Sim *s
                         uint32_t endpoints)
 {
     const Reading *opening = &course->outcome.opening, *closing = &course->outcome.closing;
-    Window window = {(double)(closing->cycle - opening->cycle), endpoints};
+    Window window = {(double)course_duration(procedure, course), endpoints};
     Figures figures = {.samples = 1, .duration = {window.cycles, window.cycles, window.cycles}};
     for (uint32_t i = 0; i < procedure->class_count; i++) {
         const SimTally *tally = &course->latest.classes[i];

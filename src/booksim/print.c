@@ -108,7 +108,7 @@ static void print_simulations(const Printer *printer)
 
 static void print_deadlock(FILE *stream, const json_t *document)
 {
-    const json_t *channels = json_object_get(document, "deadlock");
+    const json_t *channels = json_at(document, "deadlock.cycle");
     fprintf(stream, "Network deadlock by cycle %.0f. Each of these channels waits for the next:\n",
             json_number_at(document, "cycles"));
     for (size_t i = 0; i < json_array_size(channels); i++) {

@@ -269,7 +269,7 @@ static weft_status run_batch(Driver *driver, weft_error *error)
     TRY(empty_network(driver, "sending the batch", error));
     close_window(driver);
     if (going(driver))
-        driver->course->outcome.closing.cycle = last_delivery(driver) + 1;
+        driver->course->outcome.closing.cycle = last_delivery(driver);
     return WEFT_OK;
 }
 

@@ -46,6 +46,13 @@ typedef struct Course {
     Reading latest;
 } Course;
 
+/* The cycles of measurement. Those of a batch include the one in which its last flit arrives. */
+static inline uint64_t course_duration(const Procedure *procedure, const Course *course)
+{
+    return course->outcome.closing.cycle - course->outcome.opening.cycle +
+           (procedure->type == SIM_TYPE_BATCH);
+}
+
 weft_status procedure_follow(const Procedure *procedure, const Setup *setup, Sim *sim,
                              const weft_monitor *monitor, Course *course, weft_error *error);
 

@@ -31,36 +31,44 @@ static bool backlog_grew(const Outcome *outcome)
     return created - (double)gone > fmax(share * created, deviations * sqrt(created));
 }
 
-static void judge(Course *course)
+static void judge(Course *course, bool batch)
 {
     Outcome *outcome = &course->outcome;
+    outcome->stop = batch ? STOP_FINISHED : STOP_CYCLES;
     outcome->interrupted = course->ending == ENDING_INTERRUPTED;
     if (course->ending == ENDING_DEADLOCK)
         outcome->status = RUN_DEADLOCK;
-    else if (course->ending == ENDING_UNSTABLE || backlog_grew(outcome))
+    else if (course->ending == ENDING_UNSTABLE || (!batch && backlog_grew(outcome)))
         outcome->status = RUN_SATURATED;
 }
 
-/* With these, `weft run` measures the same packets. */
-static weft_status record_window(const Outcome *outcome, json_t *config, weft_error *error)
+static bool put_cycles(json_t *object, const char *name, uint64_t cycles)
 {
-    uint64_t warmup = outcome->opening.cycle, cycles = outcome->closing.cycle - warmup;
-    if (json_object_set_new(config, "warmup", json_integer((json_int_t)warmup)) != 0 ||
-        json_object_set_new(config, "cycles", json_integer((json_int_t)cycles)) != 0)
-        return NO_MEMORY(error);
-    return WEFT_OK;
+    return json_object_set_new(object, name, json_integer((json_int_t)cycles)) == 0;
+}
+
+/* With the window in its config, `weft run` measures the same packets. */
+static weft_status record_times(const Course *course, json_t *document, weft_error *error)
+{
+    json_t *config = json_object_get(document, "config");
+    uint64_t start = course->outcome.opening.cycle, end = course->outcome.closing.cycle;
+    return put_cycles(config, "warmup", start) && put_cycles(config, "cycles", end - start) &&
+                   put_cycles(document, "cycles", course->time_taken)
+               ? WEFT_OK
+               : NO_MEMORY(error);
 }
 
 static weft_status describe(Series *series, const Setup *setup, Sim *sim, weft_error *error)
 {
     const Outcome *outcome = &series->course.outcome;
-    judge(&series->course);
+    bool batch = series->booksim->procedure.type == SIM_TYPE_BATCH;
+    judge(&series->course, batch);
     series->document = outcome_start_document(setup);
     if (!series->document)
         return NO_MEMORY(error);
-    if (series->booksim->procedure.type != SIM_TYPE_BATCH)
-        TRY(record_window(outcome, json_object_get(series->document, "config"), error));
     TRY(outcome_describe(setup, sim, outcome, series->document, error));
+    if (!batch)
+        TRY(record_times(&series->course, series->document, error));
     return outcome_describe_host(sim, series->began, series->document, error);
 }
 
@@ -115,7 +123,7 @@ static weft_status run_simulation(Series *series, uint64_t batches, weft_error *
     uint64_t earlier_batches = 0;
     series->batches = (Figures){0};
     for (uint64_t i = 0; i < batches && !series->document; i++) {
-        earlier_batches += i > 0 ? course->outcome.closing.cycle : 0;
+        earlier_batches += i > 0 ? course_duration(&series->booksim->procedure, course) : 0;
         TRY(run_next(series, error));
     }
     if (course->ending != ENDING_FINISHED)

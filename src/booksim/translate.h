@@ -26,6 +26,9 @@ weft_status translate_pattern(const Translation *translation, unsigned traffic_c
 weft_status translate_injection(const Translation *translation, unsigned traffic_class, FILE *spec,
                                 weft_error *error);
 
+/* The most packets a cycle that a class's injection process can average. */
+double highest_packet_rate(const Config *config, unsigned traffic_class);
+
 /* The packets that a node of a class creates in a cycle, not counting replies. */
 double class_packet_rate(const Config *config, unsigned traffic_class);
 

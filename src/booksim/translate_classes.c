@@ -112,7 +112,12 @@ static weft_status write_load(const Translation *translation, unsigned traffic_c
     if (rate > 1)
         return BAD_KEY(translation->config, "injection_rate", error,
                        "that is %g packets a cycle, and a node creates at most 1", rate);
-    write_real(rate * mean_flits(&mix), spec);
+    double highest = highest_packet_rate(translation->config, traffic_class);
+    if (rate > highest)
+        config_warn(translation->config, "injection_rate",
+                    "only %g packets a cycle are offered, for bursts cannot exceed one a cycle",
+                    highest);
+    write_real((rate > highest ? highest : rate) * mean_flits(&mix), spec);
     return WEFT_OK;
 }
 

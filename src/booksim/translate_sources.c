@@ -137,25 +137,50 @@ weft_status translate_pattern(const Translation *translation, unsigned traffic_c
     }
 }
 
-static weft_status write_on_off(const Config *config, Span arguments, FILE *spec, weft_error *error)
+enum { ALPHA, BETA, R1, BURST_PARAMETERS };
+
+static const char *const burst_keys[BURST_PARAMETERS] = {"burst_alpha", "burst_beta", "burst_r1"};
+
+/* The one that is negative is to be solved from the rate. */
+static bool read_bursts(const Config *config, Span call, double values[BURST_PARAMETERS])
 {
-    static const char *const keys[] = {"burst_alpha", "burst_beta", "burst_r1"};
-    int given = 0;
-    fputs("onoff", spec);
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        double value = config_real(config, keys[i]);
-        char text[REAL_TEXT_SIZE];
-        Span argument;
-        if (braces_next(&arguments, &argument) && !span_real(argument, &value))
-            return BAD_KEY(config, "injection_process", error, "its arguments must be numbers");
-        if (value >= 0)
-            fprintf(spec, "%c%s=%s", given++ ? ',' : ':', keys[i] + sizeof "burst",
-                    format_real(value, text));
+    Span arguments = call_arguments(call), argument;
+    int solved = 0;
+    for (size_t i = 0; i < BURST_PARAMETERS; i++) {
+        values[i] = config_real(config, burst_keys[i]);
+        if (braces_next(&arguments, &argument) && !span_real(argument, &values[i]))
+            return false;
+        solved += values[i] < 0;
     }
-    if (given != 2)
+    return solved == 1;
+}
+
+double highest_packet_rate(const Config *config, unsigned traffic_class)
+{
+    Span call = class_item(config, "injection_process", traffic_class);
+    double values[BURST_PARAMETERS];
+    if (!span_is(call_name(call), "on_off") || !read_bursts(config, call, values) ||
+        values[R1] >= 0)
+        return 1;
+    return values[ALPHA] / (values[ALPHA] + values[BETA]);
+}
+
+static weft_status write_on_off(const Config *config, Span call, FILE *spec, weft_error *error)
+{
+    double values[BURST_PARAMETERS];
+    if (!read_bursts(config, call, values))
         return BAD_KEY(config, "injection_process", error,
-                       "exactly one of burst_alpha, burst_beta and burst_r1 must be negative, "
-                       "to be solved from the rate");
+                       "burst_alpha, burst_beta and burst_r1 must be numbers, and exactly one of "
+                       "them negative, to be solved from the rate");
+    const char *before = "onoff:";
+    for (size_t i = 0; i < BURST_PARAMETERS; i++) {
+        char text[REAL_TEXT_SIZE];
+        if (values[i] < 0)
+            continue;
+        fprintf(spec, "%s%s=%s", before, burst_keys[i] + sizeof "burst",
+                format_real(values[i], text));
+        before = ",";
+    }
     return WEFT_OK;
 }
 
@@ -168,7 +193,7 @@ weft_status translate_injection(const Translation *translation, unsigned traffic
     TRY(config_choose(config, "injection_process", call_name(call), "bernoulli|on_off", &bursty,
                       error));
     if (bursty)
-        return write_on_off(config, call_arguments(call), spec, error);
+        return write_on_off(config, call, spec, error);
     fputs("bernoulli", spec);
     return WEFT_OK;
 }
