@@ -228,8 +228,7 @@ static inline void take_detour(weft_packet *packet, const Choice *choice)
 {
     packet->phase = OUTWARD;
     packet->target = choice->waypoint;
-    packet->detoured = choice->detour.hops > choice->minimal.hops ||
-                       choice->detour.global_hops > choice->minimal.global_hops;
+    packet->detoured = 1;
 }
 
 /* Whether a path's first link is global. */

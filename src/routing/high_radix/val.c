@@ -45,6 +45,8 @@ static void plan(const weft_routing *routing, weft_router *router, weft_packet *
     choice.minimal = minimal_path(routing, router, packet);
     choice.detour = path_through(routing, router, packet, choice.waypoint);
     take_detour(packet, &choice);
+    packet->detoured = choice.detour.hops > choice.minimal.hops ||
+                       choice.detour.global_hops > choice.minimal.global_hops;
 }
 
 static double group_chance(const Network *network, uint32_t source, uint32_t destination,
