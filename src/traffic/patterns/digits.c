@@ -1,13 +1,14 @@
 #include "traffic/patterns/digits.h"
 
-#include "core/text.h"
+#include "topology/topology.h"
 
 typedef struct Digits {
+    bool of_router; /* the digits are those of the sender's router, and its port stays */
     uint32_t count;
     struct {
         Divisor radix;
         uint32_t step;
-    } places[WEFT_MAX_DIMENSIONS + 1];
+    } places[WEFT_MAX_DIMENSIONS];
 } Digits;
 
 const weft_parameter digits_parameters[] = {
@@ -38,6 +39,17 @@ static weft_status add_equal_places(Digits *digits, uint32_t endpoints, uint32_t
     return WEFT_OK;
 }
 
+/* Fat trees and butterflies number their k^n endpoints in the radix k of their leaves. */
+static bool is_tree_of_digits(const weft_topology *topology)
+{
+    uint64_t span = topology->concentration;
+    if (topology->dimensions || topology->group_endpoints || span < 2)
+        return false;
+    while (span < topology->endpoints)
+        span *= topology->concentration;
+    return span == topology->endpoints;
+}
+
 weft_status digits_create(weft_pattern *pattern, const weft_arguments *arguments,
                           uint32_t (*step)(uint32_t radix), weft_error *error)
 {
@@ -46,15 +58,13 @@ weft_status digits_create(weft_pattern *pattern, const weft_arguments *arguments
     uint32_t count = (uint32_t)weft_argument_integer(arguments, "digits");
     if (count && !radix)
         return BAD_INPUT(error, "digits needs radix too");
-    if (!radix && topology->concentration > 1 &&
-        name_position("fattree|fly", topology->family) >= 0)
+    if (!radix && is_tree_of_digits(topology))
         radix = topology->concentration;
     Digits digits = {0};
     if (radix) {
         TRY(add_equal_places(&digits, topology->endpoints, radix, count, step(radix), error));
     } else if (topology->dimensions && topology->concentration) {
-        if (topology->concentration > 1)
-            add_place(&digits, topology->concentration, 0);
+        digits.of_router = topology->concentration > 1;
         for (uint32_t i = 0; i < topology->dimensions; i++)
             add_place(&digits, topology->sides[i], step(topology->sides[i]));
     } else {
@@ -63,17 +73,25 @@ weft_status digits_create(weft_pattern *pattern, const weft_arguments *arguments
     return pattern_keep(pattern, &digits, sizeof digits, error);
 }
 
+static uint32_t add_steps(const Digits *digits, uint32_t id)
+{
+    uint32_t moved = 0, unit = 1;
+    for (uint32_t i = 0; i < digits->count; i++) {
+        Divisor radix = digits->places[i].radix;
+        uint32_t digit = modulo(id, radix) + digits->places[i].step;
+        moved += unit * (digit >= radix.value ? digit - radix.value : digit);
+        id = divide(id, radix);
+        unit *= radix.value;
+    }
+    return moved;
+}
+
 uint32_t digits_destination(const weft_pattern *pattern, uint32_t source, uint64_t random)
 {
     (void)random;
     const Digits *digits = pattern->data;
-    uint32_t destination = 0, unit = 1;
-    for (uint32_t i = 0; i < digits->count; i++) {
-        Divisor radix = digits->places[i].radix;
-        uint32_t digit = modulo(source, radix) + digits->places[i].step;
-        destination += unit * (digit >= radix.value ? digit - radix.value : digit);
-        source = divide(source, radix);
-        unit *= radix.value;
-    }
-    return destination;
+    if (!digits->of_router)
+        return add_steps(digits, source);
+    weft_attachment home = topology_ejection(pattern->topology, source);
+    return topology_output(pattern->topology, add_steps(digits, home.router), home.port).peer;
 }
