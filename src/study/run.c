@@ -5,6 +5,8 @@
 #include "study/describe.h"
 #include "study/memory.h"
 #include "study/procedure.h"
+#include "study/units.h"
+#include "study/workload.h"
 
 #include <math.h>
 
@@ -113,9 +115,13 @@ static weft_status estimate(const Setup *setup, json_t *document, weft_error *er
 static weft_status fill_document(Setup *setup, const weft_monitor *monitor, double began,
                                  json_t *document, weft_error *error)
 {
+    Units units;
+    TRY(units_read(setup->options, &units, error));
     if (weft_options_integer(setup->options, "dry-run"))
         return estimate(setup, document, error);
-    return simulate_seeds(setup, monitor, began, document, error);
+    TRY(setup->sim.driven ? workload_run(setup, monitor, document, error)
+                          : simulate_seeds(setup, monitor, began, document, error));
+    return units_annotate(&units, document, error);
 }
 
 weft_status run_on_cluster(const weft_context *context, const weft_options *options,

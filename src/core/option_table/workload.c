@@ -1,0 +1,24 @@
+#include "core/option_table/groups.h"
+
+static const weft_option options[] = {
+    {STRING("workload", WEFT_SPEC, NULL,
+            "in place of traffic and load: trace:PATH, goal:PATH, allreduce:1MiB; see `weft list`"),
+     "SPEC", .commands = WEFT_FOR_RUN},
+    {STRING("placement", WEFT_SPEC, NULL,
+            "where its ranks run: linear (default), spread, random, list:0,5,8-11 or file:PATH"),
+     "SPEC", .commands = WEFT_FOR_RUN},
+    {INTEGER("flit-bytes", "16", 1, 1 << 20,
+             "bytes a flit, for sizes in bytes and for --link-rate"),
+     "N", .commands = FOR_NETWORKS},
+    {STRING("link-rate", WEFT_TEXT, NULL,
+            "such as 400Gbps or 50GB/s: sets a cycle's time, and adds real units to results"),
+     "RATE", .commands = FOR_NETWORKS},
+    {STRING("packet-log", WEFT_PATH, NULL,
+            "write a CSV row for each delivered packet, which trace: and `weft fit` read"),
+     "FILE", WEFT_FOR_RUN, .host = true, .command_line_only = true},
+    {STRING("follow", WEFT_TEXT, NULL,
+            "list each hop of a source's first packet, or of its packet N from 0"),
+     "SOURCE[:N]", .commands = WEFT_FOR_RUN},
+};
+
+const OptionGroup workload_options = {"Workloads and units", options, COUNT_OF(options)};

@@ -1,0 +1,79 @@
+#include "report/workload_text.h"
+
+#include "report/fields.h"
+
+#include <math.h>
+
+static void write_messages(const json_t *workload, FILE *stream)
+{
+    if (!(json_number_at(workload, "messages") > 0))
+        return;
+    fprintf(stream, "messages    %.0f, of %.0f flits in all; latency %.6g cycles (max %.0f)\n",
+            json_number_at(workload, "messages"), json_number_at(workload, "flits"),
+            json_number_at(workload, "message_latency.mean"),
+            json_number_at(workload, "message_latency.max"));
+}
+
+static void write_ranks(const json_t *cycles, FILE *stream)
+{
+    size_t count = json_array_size(cycles), last = 0;
+    double earliest = INFINITY, latest = 0, sum = 0;
+    for (size_t rank = 0; rank < count; rank++) {
+        double cycle = json_number_value(json_array_get(cycles, rank));
+        last = cycle > latest ? rank : last;
+        latest = fmax(latest, cycle);
+        earliest = fmin(earliest, cycle);
+        sum += cycle;
+    }
+    if (count > 0)
+        fprintf(stream, "ranks       %zu, done from cycle %.0f to %.0f (rank %zu); mean %.1f\n",
+                count, earliest, latest, last, sum / (double)count);
+}
+
+static void write_units(const json_t *units, FILE *stream)
+{
+    if (!units)
+        return;
+    fprintf(stream, "real units  %.4g ns a cycle, %.10g ns in all",
+            json_number_at(units, "cycle_ns"), json_number_at(units, "time_ns"));
+    if (json_number_at(units, "latency_ns") >= 0)
+        fprintf(stream, "; latency %.5g ns; %.4g Gbps a sender",
+                json_number_at(units, "latency_ns"), json_number_at(units, "accepted_gbps"));
+    fputc('\n', stream);
+}
+
+static void write_followed(const json_t *followed, FILE *stream)
+{
+    if (!followed)
+        return;
+    const json_t *steps = json_at(followed, "steps");
+    fprintf(stream, "\nPacket %.0f of endpoint %.0f", json_number_at(followed, "sequence"),
+            json_number_at(followed, "source"));
+    if (json_at(followed, "delivered"))
+        fprintf(
+            stream,
+            ", %.0f flits for %.0f: created in cycle %.0f, injected in %.0f, delivered in %.0f\n",
+            json_number_at(followed, "flits"), json_number_at(followed, "destination"),
+            json_number_at(followed, "created"), json_number_at(followed, "injected"),
+            json_number_at(followed, "delivered"));
+    else
+        fputs(json_array_size(steps) ? " was not delivered\n" : " crossed no router\n", stream);
+    for (size_t i = 0; i < json_array_size(steps); i++) {
+        const json_t *step = json_array_get(steps, i);
+        fprintf(
+            stream,
+            "  router %-12s in at %.0f by port %.0f, VC %.0f; out at %.0f by port %.0f, VC %.0f\n",
+            text_or(step, "name", "?"), json_number_at(step, "arrived"),
+            json_number_at(step, "in_port"), json_number_at(step, "in_vc"),
+            json_number_at(step, "left"), json_number_at(step, "out_port"),
+            json_number_at(step, "out_vc"));
+    }
+}
+
+void workload_write_text(const json_t *document, FILE *stream)
+{
+    write_messages(json_at(document, "workload"), stream);
+    write_ranks(json_at(document, "workload.rank_cycles"), stream);
+    write_units(json_at(document, "units"), stream);
+    write_followed(json_at(document, "followed"), stream);
+}

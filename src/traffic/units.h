@@ -1,0 +1,28 @@
+/* Bytes and nanoseconds, to and from flits and cycles. */
+#ifndef WEFT_TRAFFIC_UNITS_H
+#define WEFT_TRAFFIC_UNITS_H
+
+#include <weft/options.h>
+
+#define MOST_MESSAGE_BYTES 1e15
+/* The latest cycle that a file may name, which leaves the engine's clock room to finish. */
+#define LATEST_CYCLE (UINT64_C(1) << 46)
+
+typedef struct Units {
+    uint32_t flit_bytes;
+    double link_gbps; /* 0 without --link-rate */
+    double cycle_ns;  /* a flit's time on a link; 1 without --link-rate */
+} Units;
+
+/* Reads --flit-bytes and --link-rate. Failures name the option. */
+weft_status units_read(const weft_options *options, Units *units, weft_error *error);
+
+/* A size such as 4096, 64KiB or 1MB. */
+weft_status units_parse_bytes(const char *text, uint64_t *bytes, weft_error *error);
+
+/* Both round up. An empty message still takes a flit, and a time past LATEST_CYCLE gives the cycle
+ * after it. */
+uint64_t units_flits(const Units *units, uint64_t bytes);
+uint64_t units_cycles(const Units *units, double nanoseconds);
+
+#endif

@@ -1,0 +1,71 @@
+/* Workloads: ranks that send messages at given cycles or once others have arrived. A workload knows
+ * nothing of the network but when its messages leave and arrive. */
+#ifndef WEFT_TRAFFIC_WORKLOAD_H
+#define WEFT_TRAFFIC_WORKLOAD_H
+
+#include "traffic/units.h"
+
+#include <weft/monitor.h>
+#include <weft/topology.h>
+
+typedef struct Message {
+    uint32_t source, destination; /* ranks */
+    uint64_t flits;
+    uint64_t tag;        /* comes back in `departed` and `delivered` */
+    bool whole;          /* one packet, whatever --packet-size is */
+    bool tell_departure; /* call `departed` once its last flit has left the source */
+} Message;
+
+typedef struct Workload Workload;
+
+/* Only `create` and `act` are required. */
+typedef struct WorkloadDescriptor {
+    weft_descriptor about;
+    /* Sets `ranks` and `data`. */
+    weft_status (*create)(Workload *workload, const weft_arguments *arguments, weft_error *error);
+    /* Frees `data`, also after a failed create. Left out, free() does. */
+    void (*destroy)(void *data);
+    /* Sends what is due now and sets `next_cycle`. Called at cycle 0, at `next_cycle`, and after
+     * each cycle's departures and deliveries. */
+    weft_status (*act)(Workload *workload, weft_error *error);
+    weft_status (*departed)(Workload *workload, const Message *message, weft_error *error);
+    weft_status (*delivered)(Workload *workload, const Message *message, weft_error *error);
+    /* Called when nothing more can happen. Fails if work is left that could never start. */
+    weft_status (*finish)(Workload *workload, weft_error *error);
+} WorkloadDescriptor;
+
+struct Workload {
+    /* The driver's. */
+    const WorkloadDescriptor *descriptor;
+    const weft_topology *topology;
+    const weft_monitor *monitor;
+    Units units;
+    uint32_t longest_whole; /* the most flits of a message that is one packet */
+    uint64_t now;
+    weft_status (*send)(Workload *workload, Message message, weft_error *error);
+    /* Each rank's last activity. The driver records arrivals at their receiver, and at their sender
+     * the departure if that is told and else the arrival. */
+    uint64_t *rank_cycles;
+
+    /* The workload's. */
+    uint32_t ranks;
+    uint64_t next_cycle; /* UINT64_MAX if it only waits for messages */
+    void *data;
+};
+
+#define WORKLOAD(name, help, parameters) .about = {WEFT_ABI, WEFT_WORKLOAD, name, help, parameters}
+
+/* The parameter that says how many ranks take part, and its value. */
+#define RANKS_PARAMETER                                                                            \
+    {                                                                                              \
+        "ranks", WEFT_INTEGER, NULL, 1, WEFT_MAX_ENDPOINTS,                                        \
+            .help = "how many take part (one an endpoint)"                                         \
+    }
+
+static inline uint32_t workload_ranks(const Workload *workload, const weft_arguments *arguments)
+{
+    uint32_t ranks = (uint32_t)weft_argument_integer(arguments, "ranks");
+    return ranks ? ranks : workload->topology->endpoints;
+}
+
+#endif
