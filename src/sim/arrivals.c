@@ -5,31 +5,34 @@ void receive_credits(Tile *tile, Bag *bag)
 {
     ChunkPool *pool = &tile->worker->pool;
     char *blocks = tile->blocks;
+    InputVc **ready = tile->ready.items + tile->ready.count;
     for (Span span = bag_empty(bag); span.chunk; span = span_next(pool, span)) {
         for (const Signal *credit = (Signal *)span.begin; credit < (Signal *)span.end; credit++) {
             OutputVc *vc = (OutputVc *)(blocks + credit->target);
-            if (RARELY(vc->credits++ == 0) && vc->owner && owner_of(vc)->flits)
-                tile->ready.items[tile->ready.count++] = owner_of(vc);
+            if (RARELY(++vc->credits == 1)) {
+                *ready = owner_of(vc);
+                ready += (vc->owner != 0) & (owner_of(vc)->flits != 0);
+            }
         }
     }
+    tile->ready.count = (size_t)(ready - tile->ready.items);
 }
 
 void receive_bodies(Tile *tile, Bag *bag)
 {
     ChunkPool *pool = &tile->worker->pool;
     char *blocks = tile->blocks;
-    InputVc **ready = tile->ready.items + tile->ready.count;
+    InputVc **ready = tile->ready.items;
+    size_t count = tile->ready.count;
     for (Span span = bag_empty(bag); span.chunk; span = span_next(pool, span)) {
         for (const Signal *flit = (Signal *)span.begin; flit < (Signal *)span.end; flit++) {
             InputVc *vc = (InputVc *)(blocks + flit->target);
             /* A body finds its VC empty only after the head has left, so there is an output. */
-            if (vc->flits++ == 0) {
-                *ready = vc;
-                ready += output_of(vc)->credits != 0;
-            }
+            ready[count] = vc;
+            count += vc->flits++ < (output_of(vc)->credits != 0);
         }
     }
-    tile->ready.count = (size_t)(ready - tile->ready.items);
+    tile->ready.count = count;
 }
 
 void receive_heads(Tile *tile, Bag *bag)

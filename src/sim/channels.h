@@ -51,9 +51,11 @@ typedef struct Port {
     Vc vcs[];
 } Port;
 
+/* `block_mask` clears the bits of an address within a block. */
 HOT Port *port_of(const void *vc, uintptr_t block_mask)
 {
-    return (Port *)((const char *)vc - ((uintptr_t)vc & block_mask));
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): subtracting instead takes three instructions */
+    return (Port *)((uintptr_t)vc & block_mask);
 }
 
 HOT OutputVc *output_of(const InputVc *vc)

@@ -20,7 +20,7 @@ SimEstimate sim_estimate(const SimConfig *config)
     const SimRouter *router = &sim.config.router;
     double copies = (double)topology->routers * config->subnets, ports = copies * topology->radix;
     double blocks = ports + (double)topology->endpoints * config->subnets;
-    double block_bytes = (double)sim.block_mask + 1 + sizeof(uint16_t) + sizeof(bool) +
+    double block_bytes = (double)sim.block_size + sizeof(uint16_t) + sizeof(bool) +
                          (sim.paced || sim.watched ? sizeof(Pace) : 0) +
                          (config->probes.link_load ? sizeof(uint64_t) : 0);
     double arbiters = sim.general_switch ? router->input_speedup + router->output_speedup : 0;
@@ -100,7 +100,6 @@ static bool equip_worker(Sim *sim, Worker *worker)
                        .offers = malloc(vcs * sizeof(InputVc *)),
                        .speculating.items = malloc(bids * sizeof(Request)),
                        .bidders = malloc(vcs * sizeof(Bidder)),
-                       .contests = malloc(vcs * sizeof(Bidder *)),
                        .bids = malloc(bids * sizeof(Bid)),
                        .bid_offers = malloc(bids * sizeof(Bid)),
                        .bid_matches = malloc(bids * sizeof(Bid)),
@@ -110,18 +109,18 @@ static bool equip_worker(Sim *sim, Worker *worker)
     forget_measured(worker);
     return worker->outboxes[0] && worker->outboxes[1] && worker->winners.items &&
            worker->granted.items && worker->offers && worker->speculating.items &&
-           worker->bidders && worker->contests && worker->bids && worker->bid_offers &&
-           worker->bid_matches && worker->group_starts && worker->histograms;
+           worker->bidders && worker->bids && worker->bid_offers && worker->bid_matches &&
+           worker->group_starts && worker->histograms;
 }
 
 static void release_worker(Worker *worker)
 {
-    void *owned[] = {worker->outboxes[0],   worker->outboxes[1], worker->winners.items,
-                     worker->granted.items, worker->offers,      worker->speculating.items,
-                     worker->bidders,       worker->contests,    worker->bids,
-                     worker->bid_offers,    worker->bid_matches, worker->group_starts,
-                     worker->histograms,    worker->turns,       worker->ordered,
-                     worker->bins,          worker->deliveries,  worker->steps};
+    void *owned[] = {worker->outboxes[0],   worker->outboxes[1],  worker->winners.items,
+                     worker->granted.items, worker->offers,       worker->speculating.items,
+                     worker->bidders,       worker->bids,         worker->bid_offers,
+                     worker->bid_matches,   worker->group_starts, worker->histograms,
+                     worker->turns,         worker->ordered,      worker->bins,
+                     worker->deliveries,    worker->steps};
     for (size_t i = 0; i < COUNT_OF(owned); i++)
         free(owned[i]);
     pool_release(&worker->pool);

@@ -1,30 +1,38 @@
 /* One cycle of the pipelined router. The order of the stages supplies their one-cycle delays. */
 #include "sim/stages.h"
 
-HOT void router_step(Tile *tile, const Sim *sim, bool last_step)
+HOT void serve_heads(Tile *tile, const Sim *sim, bool last_step)
 {
-    const SimRouter *router = &sim->config.router;
-    bool lookahead = router->route_delay == 0;
+    bool lookahead = sim->config.router.route_delay == 0;
     if (lookahead && tile->heads.count)
         route_heads(tile);
     if (tile->requests.count)
         allocate_vcs(tile);
+    if (tile->granting.count)
+        finish_slow_grants(tile);
     if (!lookahead && tile->heads.count)
         route_heads(tile);
     if (tile->routing.count)
         finish_slow_routing(tile);
     if (RARELY(sim->config.probes.vc_occupancy) && last_step)
         sample_vc_occupancy(tile);
+}
 
-    if (sim->general_switch) {
+/* Nothing changes credits or frees a VC until the flits move, so all stages see the same state.
+   Unless heads speculate, those that win a VC are too late for this step's switch. */
+HOT void router_step(Tile *tile, const Sim *sim, bool last_step)
+{
+    bool speculative = sim->config.router.speculative;
+    if (speculative)
+        serve_heads(tile, sim, last_step);
+    if (sim->general_switch)
         allocate_switch_general(tile);
-        move_flits(tile, last_step);
-    } else if (tile->ready.count) {
+    else if (tile->ready.count)
         allocate_switch_plain(tile);
+    if (!speculative)
+        serve_heads(tile, sim, last_step);
+    if (tile->worker->winners.count)
         move_flits(tile, last_step);
-    }
-    if (tile->worker->granted.count || tile->granting.count)
-        activate_grants(tile);
 }
 
 static uint64_t steps_before(const Sim *sim, uint64_t cycle)

@@ -23,7 +23,8 @@ static void derive_layout(Sim *sim)
     const SimConfig *config = &sim->config;
     while (((size_t)1 << sim->block_shift) < sizeof(Port) + config->router.vcs * sizeof(Vc))
         sim->block_shift++;
-    sim->block_mask = ((uintptr_t)1 << sim->block_shift) - 1;
+    sim->block_size = (size_t)1 << sim->block_shift;
+    sim->block_mask = -sim->block_size;
     sim->radix = divisor_of(sim->topology->radix);
     sim->tag_offset = sizeof(weft_packet) + WHOLE_WORDS(config->routing->packet_bytes);
     sim->record_size = sizeof(Signal) + sim->tag_offset + (config->driven ? sizeof(uint64_t) : 0);
@@ -79,6 +80,8 @@ static void derive_router(Sim *sim)
     sim->plain_vcs = !router->wait_for_tail_credit && !router->cut_through &&
                      !router->vc_needs_credit && !router->speculative && sim->vc_delay == 1 &&
                      !sim->config.routing->adaptive_sets;
+    const Stream *stream = sim->config.classes[0].stream;
+    sim->mostly_heads = stream && stream_facts(stream).longest_packet == 1;
     sim->delivers_elsewhere = router->ideal || sim->topology->descriptor->injection;
 }
 

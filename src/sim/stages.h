@@ -57,7 +57,7 @@ HOT bool is_adaptive(const Sim *sim, weft_hop hop)
 
 /* vc_allocation.c */
 void allocate_vcs(Tile *tile);
-void activate_grants(Tile *tile);
+void finish_slow_grants(Tile *tile);
 
 /* The credits that a VC of `output` needs before this head may have it. */
 uint32_t room_needed(const Tile *tile, const InputVc *vc, const Port *output, bool adaptive);

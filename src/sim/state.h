@@ -17,8 +17,10 @@ typedef struct VcList {
 typedef struct Request {
     InputVc *vc;
     Port *output;
-    uint32_t vcs; /* those it may take */
-    uint32_t due; /* the end of a stage that takes several cycles */
+    uint32_t vcs;   /* those it may take */
+    uint32_t open;  /* those of them that it asks for in this step */
+    uint32_t rival; /* how far on in the list the next to ask at this output is, or 0 */
+    uint32_t due;   /* the end of a stage that takes several cycles */
     weft_hop hop;
     bool chooses_again;
     bool adaptive; /* its VCs must be empty or have room for the whole packet */
@@ -87,7 +89,8 @@ typedef struct Tile {
     char *blocks; /* the routers' ports by slot, then the endpoints' ends of injection links */
     uint32_t claim_base;
     Slot *wheel;
-    Slot far;             /* events beyond the wheel's reach */
+    Slot **ahead; /* the wheel's slots, twice round, so that adding a delay needs no wrapping */
+    Slot far;     /* events beyond the wheel's reach */
     uint64_t last_event;  /* no event that it holds or has sent is due later */
     uint64_t quiet_until; /* if it is past `now`, nothing happens here before it */
 
@@ -134,13 +137,12 @@ typedef struct Turn {
     uint32_t group, next;
 } Turn;
 
-/* A request that has VCs to ask for in this step. */
+/* A request in a contest for the VCs of one output. */
 typedef struct Bidder {
     Request *request;
-    struct Bidder *rival; /* the next that asks at the same output */
-    uint32_t open;        /* the VCs that it asks for */
     uint32_t wanted, offered;
     uint32_t priority;
+    uint16_t number;
 } Bidder;
 
 /* A bid for the general switch allocator. */
@@ -175,7 +177,7 @@ typedef struct Worker {
     VcList winners, granted;
     InputVc **offers;
     RequestList speculating;
-    Bidder *bidders, **contests;
+    Bidder *bidders;
     Bid *bids, *bid_offers, *bid_matches;
     Turn *turns, *ordered;
     size_t turn_room, ordered_room;
@@ -215,6 +217,7 @@ struct Sim {
 
     /* Derived from the configuration. */
     uintptr_t block_mask;
+    size_t block_size;
     unsigned block_shift;
     Divisor radix;
     size_t record_size, tag_offset;
@@ -222,6 +225,7 @@ struct Sim {
     uint32_t vc_delay, switch_delay; /* speculation folds the first into the second */
     uint32_t steps_a_thousand_cycles;
     bool paced;              /* flits can queue for a link, or outrun the wheel */
+    bool mostly_heads;       /* packets have one flit */
     bool slow_links;         /* some link carries less than a flit a cycle */
     bool watched;            /* hooks or probes follow each flit */
     bool ordered;            /* the routing keeps state in routers */

@@ -133,7 +133,6 @@ void allocate_switch_general(Tile *tile)
 {
     const SimRouter *router = &tile->sim->config.router;
     Bid *bids = tile->worker->bids;
-    tile->worker->winners.count = 0;
     size_t count = gather_bids(tile);
     if (router->hold_switch)
         count = drop_blocked(tile, bids, count, false);

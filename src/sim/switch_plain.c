@@ -5,37 +5,48 @@
 typedef enum Side { AT_INPUT, AT_OUTPUT } Side;
 
 /* An input goes round its outputs and an output round its inputs; then come the input's VCs. */
-HOT unsigned rank_of(const InputVc *vc, Side side, uintptr_t block_mask)
+HOT unsigned rank_of(const InputVc *vc, Side side, const Port *contested, uintptr_t block_mask)
 {
-    const Port *input = port_of(vc, block_mask), *output = port_of(output_of(vc), block_mask);
-    unsigned port_rank = side == AT_INPUT ? rank8(input->last_output, output->index)
-                                          : rank8(output->last_input, input->index);
+    const Port *input = side == AT_INPUT ? contested : port_of(vc, block_mask);
+    unsigned port_rank = side == AT_INPUT
+                             ? rank8(input->last_output, port_of(output_of(vc), block_mask)->index)
+                             : rank8(contested->last_input, input->index);
     return port_rank << 8 | rank8(input->last_vc, input_index(vc));
 }
 
-/* Leaves one bid a port in `winners` and returns how many. The others join `*losers`. */
+HOT Port *port_at(const InputVc *vc, Side side, uintptr_t block_mask)
+{
+    return port_of(side == AT_INPUT ? (const void *)vc : (const void *)output_of(vc), block_mask);
+}
+
+/* Leaves one bid a port in `winners` and returns how many. The others join `*losers`.
+   Who is second at a port cannot be predicted, so neither loop branches on it. */
 HOT size_t arbitrate(Tile *tile, Side side, InputVc **bids, size_t count, InputVc **winners,
                      InputVc ***losers)
 {
     const uintptr_t block_mask = tile->sim->block_mask;
     const uint32_t base = open_claims(tile, count);
-    InputVc **winner = winners, **loser = *losers;
-    uint32_t next_claim = base;
-    for (InputVc **end = bids + count; bids < end; bids++) {
-        InputVc *vc = *bids;
-        Port *port = port_of(side == AT_INPUT ? (void *)vc : (void *)output_of(vc), block_mask);
-        if (port->claim < base) {
-            port->claim = next_claim++;
-            *winner++ = vc;
-            continue;
-        }
-        InputVc **place = &winners[port->claim - base], *rival = *place;
-        bool wins = rank_of(vc, side, block_mask) > rank_of(rival, side, block_mask);
-        *place = wins ? vc : rival;
-        *loser++ = wins ? rival : vc;
+    InputVc **latecomers = *losers;
+    size_t firsts = 0;
+    for (size_t i = 0; i < count; i++) {
+        InputVc *vc = bids[i];
+        Port *port = port_at(vc, side, block_mask);
+        uint32_t claim = port->claim;
+        winners[firsts] = latecomers[i - firsts] = vc;
+        port->claim = claim < base ? base + (uint32_t)firsts : claim;
+        firsts += claim < base;
     }
-    *losers = loser;
-    return (size_t)(winner - winners);
+    *losers += count - firsts;
+    for (InputVc **late = latecomers; late < *losers; late++) {
+        const Port *port = port_at(*late, side, block_mask);
+        InputVc **place = &winners[port->claim - base], *first = *place;
+        ptrdiff_t swap =
+            ((char *)*late - (char *)first) & -(ptrdiff_t)(rank_of(*late, side, port, block_mask) >
+                                                           rank_of(first, side, port, block_mask));
+        *place = (InputVc *)((char *)first + swap);
+        *late = (InputVc *)((char *)*late - swap);
+    }
+    return firsts;
 }
 
 HOT void allocate(Tile *tile, Side first, Side second)

@@ -47,7 +47,7 @@ HOT uint32_t slot_of(const Tile *tile, const void *within)
 HOT Port *sibling_port(const Sim *sim, const Port *port, unsigned index)
 {
     ptrdiff_t distance = (ptrdiff_t)index - port->index;
-    return (Port *)((const char *)port + distance * (ptrdiff_t)(sim->block_mask + 1));
+    return (Port *)((const char *)port + distance * (ptrdiff_t)sim->block_size);
 }
 
 HOT uint32_t buffer_of(const Tile *tile, const Port *port)
@@ -200,8 +200,9 @@ HOT unsigned rank16(uint16_t last, unsigned index)
 /* The first VC of a mask, which is not empty, after `last`, going round. */
 HOT unsigned next_vc_after(uint32_t mask, unsigned last)
 {
-    uint32_t after = last < WEFT_MAX_VCS - 1 ? mask & (UINT32_MAX << 1 << last) : 0;
-    return (unsigned)__builtin_ctz(after ? after : mask);
+    uint64_t twice = (uint64_t)mask << WEFT_MAX_VCS | mask;
+    uint64_t after = (UINT64_MAX << 1) << (last < WEFT_MAX_VCS ? last : WEFT_MAX_VCS - 1);
+    return (unsigned)__builtin_ctzll(twice & after) % WEFT_MAX_VCS;
 }
 
 /* ---- Order ---- */

@@ -2,35 +2,63 @@
 #include "sim/stages.h"
 #include "topology/topology.h"
 
-/* What one step's moves share. A copy lives in registers, which the tile's fields cannot. */
+/* What a variant of the loop must handle. It is a constant wherever the loop is inlined. */
+typedef enum Variant {
+    CUT = 1 << 0,     /* links may leave the tile */
+    PACED = 1 << 1,   /* flits may queue for a link, or outrun the wheel */
+    WATCHED = 1 << 2, /* hooks or probes follow each flit */
+    SORTED = 1 << 3   /* heads and tails are set aside for loops of their own, which spares the
+                         processor guessing at each flit */
+} Variant;
+
+/* What one step's moves share. A copy can live in registers, as the tile's fields cannot. */
 typedef struct Crossing {
     Tile *tile;
-    ChunkPool *pool;
-    Slot *wheel, *outbox;
+    Worker *worker;
     uintptr_t block_mask;
-    uint64_t wheel_mask;
     uint64_t flits_ready, credits_ready; /* when they can go on the wire */
-    bool paced;                          /* see Sim; both are constants wherever this is inlined */
-    bool watched;
+    Slot **flits_ahead, **credits_ahead; /* the wheel's slots from those cycles on */
+    Variant variant;
 } Crossing;
 
-HOT void *post(const Crossing *crossing, uint16_t to, EventKind kind, size_t size, uint32_t target,
-               uint64_t due)
+/* One direction of a port's link, for an event that goes on the wire in cycle `departure`. */
+typedef struct Wire {
+    uint16_t tile, delay;
+    uint64_t departure;
+    Slot **ahead;
+} Wire;
+
+/* Fills in the next event of a bag, but leaves it to the caller to keep it. */
+HOT Bag *prepare(const Crossing *crossing, Wire wire, EventKind kind, size_t size, uint32_t target)
 {
-    Slot *slot = &crossing->wheel[due & crossing->wheel_mask];
-    if (crossing->paced) {
-        Tile *tile = crossing->tile;
-        if (RARELY(due > tile->last_event))
-            tile->last_event = due;
-        if (RARELY(due - tile->now > crossing->wheel_mask))
-            slot = &tile->far;
+    Tile *tile = crossing->tile;
+    uint64_t due = wire.departure + wire.delay;
+    Slot *slot;
+    if (crossing->variant & PACED) {
+        tile->last_event = later_of(tile->last_event, due);
+        slot = RARELY(due - tile->now > tile->sim->wheel_mask)
+                   ? &tile->far
+                   : tile->ahead[due & tile->sim->wheel_mask];
+    } else {
+        slot = wire.ahead[wire.delay];
     }
-    if (to != THIS_TILE)
-        slot = &crossing->outbox[to];
-    Signal *signal = bag_push(crossing->pool, &slot->bags[kind], size);
-    signal->target = target;
-    signal->due = (uint32_t)due;
-    return signal;
+    if (crossing->variant & CUT && wire.tile != THIS_TILE)
+        slot = &crossing->worker->outbox[wire.tile];
+    Bag *bag = &slot->bags[kind];
+    if (RARELY(bag->next == bag->end))
+        bag_grow(&crossing->worker->pool, bag, size);
+    ((Signal *)bag->next)->target = target;
+    if (crossing->variant & (CUT | PACED))
+        ((Signal *)bag->next)->due = (uint32_t)due;
+    return bag;
+}
+
+HOT Bag *prepare_flit(const Crossing *crossing, const OutputVc *output, uint64_t departure,
+                      EventKind kind, size_t size)
+{
+    const Port *port = port_of(output, crossing->block_mask);
+    Wire wire = {port->downstream_tile, port->flit_delay, departure, crossing->flits_ahead};
+    return prepare(crossing, wire, kind, size, partner_id(output, port->to_downstream));
 }
 
 /* The credits of one step share a message, and one message leaves in a cycle. */
@@ -40,6 +68,20 @@ HOT uint64_t pace_credit(Pace *pace, uint64_t ready, uint64_t step)
         pace->credit_free = later_of(pace->credit_free, ready) + 1;
     pace->credit_step = step;
     return pace->credit_free - 1;
+}
+
+HOT void return_credit(const Crossing *crossing, const InputVc *vc, uint32_t held_back)
+{
+    Tile *tile = crossing->tile;
+    const Port *port = port_of(vc, crossing->block_mask);
+    Wire wire = {port->upstream_tile, port->credit_delay, crossing->credits_ready,
+                 crossing->credits_ahead};
+    if (crossing->variant & PACED)
+        wire.departure =
+            pace_credit(&tile->paces[block_index(tile, port)], wire.departure, tile->step) +
+            held_back;
+    prepare(crossing, wire, EVENT_CREDIT, sizeof(Signal), partner_id(vc, port->to_upstream))
+        ->next += sizeof(Signal);
 }
 
 void post_delivery(Tile *tile, const Port *port, const Record *record, uint64_t due)
@@ -62,46 +104,54 @@ HOT uint64_t sink_delay(const Sim *sim, const Port *port)
 }
 
 /* The target has served its purpose, so it now keeps the head's arrival. */
-static void eject_head(Tile *tile, weft_packet *packet, const Port *port, OutputVc *output,
-                       uint64_t departure)
+static void eject_head(Tile *tile, weft_packet *packet, OutputVc *output, uint64_t departure)
 {
     const Sim *sim = tile->sim;
-    packet->target = (uint32_t)(departure + sink_delay(sim, port));
+    uint64_t delay = sink_delay(sim, port_of(output, sim->block_mask));
+    packet->target = (uint32_t)(departure + delay);
     output->leads = TO_SINK;
     if (sim->config.probes.flit_latency && is_measured(sim, packet)) {
         output->leads = (uint8_t)(TO_TIMED_SINK + class_of(sim, packet));
-        tile->worker->departures[output->leads] += packet->flits * sink_delay(sim, port);
+        tile->worker->departures[output->leads] += departure + packet->flits * delay;
     }
 }
 
-HOT void send_flit(const Crossing *crossing, InputVc *vc, OutputVc *output, const Port *port,
-                   uint64_t departure)
+/* A sink answers each flit with a credit. */
+HOT void send_head(const Crossing *crossing, InputVc *vc, uint64_t departure)
 {
     Tile *tile = crossing->tile;
-    uint32_t target = partner_id(output, port->to_downstream);
-    uint64_t due = departure + port->flit_delay;
-    if (vc->unsent == 0) {
-        weft_packet *packet = front_packet(tile, vc);
-        vc->unsent = packet->flits;
-        if (output->leads == TO_ROUTER) {
-            size_t size = tile->sim->record_size;
-            Parcel *parcel = post(crossing, port->downstream_tile, EVENT_HEAD, size, target, due);
-            copy_packet(&parcel->packet, packet, size);
-            parcel->packet.hops = (uint16_t)(packet->hops + (packet->hops < UINT16_MAX));
-            return;
-        }
-        eject_head(tile, packet, port, output, departure);
+    OutputVc *output = output_of(vc);
+    weft_packet *packet = front_packet(tile, vc);
+    vc->unsent = packet->flits;
+    if (output->leads != TO_ROUTER) {
+        eject_head(tile, packet, output, departure);
+        prepare_flit(crossing, output, departure, EVENT_CREDIT, sizeof(Signal))->next +=
+            sizeof(Signal);
+        return;
     }
-    tile->worker->departures[output->leads] += departure;
-    post(crossing, port->downstream_tile, output->leads == TO_ROUTER ? EVENT_BODY : EVENT_CREDIT,
-         sizeof(Signal), target, due);
+    size_t size = tile->sim->record_size;
+    Bag *bag = prepare_flit(crossing, output, departure, EVENT_HEAD, size);
+    weft_packet *copy = &((Parcel *)bag->next)->packet;
+    bag->next += size;
+    copy_packet(copy, packet, size);
+    copy->hops = (uint16_t)(packet->hops + (packet->hops < UINT16_MAX));
 }
 
-HOT void finish_packet(const Crossing *crossing, InputVc *vc, OutputVc *output, Port *port,
-                       uint64_t departure)
+/* `keep` is all ones, or 0 to do nothing without a branch. */
+HOT void send_body(const Crossing *crossing, const OutputVc *output, uint64_t departure,
+                   uint64_t keep)
+{
+    EventKind kind = output->leads == TO_ROUTER ? EVENT_BODY : EVENT_CREDIT;
+    crossing->worker->departures[output->leads] += departure & keep;
+    prepare_flit(crossing, output, departure, kind, sizeof(Signal))->next += sizeof(Signal) & keep;
+}
+
+HOT void finish_packet(const Crossing *crossing, InputVc *vc, uint64_t departure)
 {
     Tile *tile = crossing->tile;
-    if (crossing->watched)
+    OutputVc *output = output_of(vc);
+    Port *port = port_of(output, crossing->block_mask);
+    if (crossing->variant & WATCHED)
         announce_tail(tile, vc, port);
     if (output->leads != TO_ROUTER)
         post_delivery(tile, port, record_at(tile, vc->first),
@@ -109,76 +159,119 @@ HOT void finish_packet(const Crossing *crossing, InputVc *vc, OutputVc *output, 
     release_vcs(tile, vc, output, port);
 }
 
-HOT void move_each(Crossing crossing)
+/* What every flit does. Returns the cycle in which it goes on the wire. */
+HOT uint64_t leave_buffer(const Crossing *crossing, InputVc *vc, OutputVc *output)
 {
-    Tile *tile = crossing.tile;
-    const VcList *winners = &tile->worker->winners;
-    InputVc **ready = tile->ready.items + tile->ready.count;
-    for (InputVc **winner = winners->items, **end = winner + winners->count; winner < end;
-         winner++) {
-        InputVc *vc = *winner;
-        OutputVc *output = output_of(vc);
-        Port *from = port_of(vc, crossing.block_mask), *to = port_of(output, crossing.block_mask);
-        from->last_vc = (uint8_t)input_index(vc);
-        from->last_output = to->index;
-        to->last_input = from->index;
-
-        uint64_t departure = crossing.flits_ready, credit_departure = crossing.credits_ready;
-        if (crossing.paced) {
-            departure = pace_flit(&tile->paces[block_index(tile, to)], departure);
-            credit_departure =
-                pace_credit(&tile->paces[block_index(tile, from)], credit_departure, tile->step);
-        }
-        if (crossing.watched) {
-            watch_flit(tile, vc, to);
-            credit_departure += announce_flit(tile, vc, to, departure);
-        }
-        post(&crossing, from->upstream_tile, EVENT_CREDIT, sizeof(Signal),
-             partner_id(vc, from->to_upstream), credit_departure + from->credit_delay);
-        send_flit(&crossing, vc, output, to, departure);
-
-        bool has_more = (--vc->flits != 0) & (--output->credits != 0);
-        if (--vc->unsent == 0) {
-            finish_packet(&crossing, vc, output, to, departure);
-        } else {
-            *ready = vc;
-            ready += has_more;
-        }
+    Tile *tile = crossing->tile;
+    Port *from = port_of(vc, crossing->block_mask), *to = port_of(output, crossing->block_mask);
+    from->last_vc = (uint8_t)input_index(vc);
+    from->last_output = to->index;
+    to->last_input = from->index;
+    uint64_t departure = crossing->flits_ready;
+    uint32_t held_back = 0;
+    if (crossing->variant & PACED)
+        departure = pace_flit(&tile->paces[block_index(tile, to)], departure);
+    if (crossing->variant & WATCHED) {
+        watch_flit(tile, vc, to);
+        held_back = announce_flit(tile, vc, to, departure);
     }
-    tile->ready.count = (size_t)(ready - tile->ready.items);
+    return_credit(crossing, vc, held_back);
+    return departure;
 }
 
-HOT Crossing crossing_of(Tile *tile, bool last_step, bool paced, bool watched)
+/* Not 0 if the VC has another flit and a credit for it. */
+HOT uint64_t spend_flit(InputVc *vc, OutputVc *output)
+{
+    return (uint64_t)--vc->flits * --output->credits;
+}
+
+HOT void move_in_turn(const Crossing *crossing, InputVc **winner, InputVc **end)
+{
+    VcList *ready = &crossing->tile->ready;
+    for (; winner < end; winner++) {
+        InputVc *vc = *winner;
+        OutputVc *output = output_of(vc);
+        uint64_t departure = leave_buffer(crossing, vc, output);
+        if (vc->unsent == 0)
+            send_head(crossing, vc, departure);
+        else
+            send_body(crossing, output, departure, UINT64_MAX);
+        bool has_more = spend_flit(vc, output) != 0;
+        if (--vc->unsent == 0) {
+            finish_packet(crossing, vc, departure);
+        } else {
+            ready->items[ready->count] = vc;
+            ready->count += has_more;
+        }
+    }
+}
+
+HOT void move_sorted(const Crossing *crossing, InputVc **winners, InputVc **end)
+{
+    VcList *ready = &crossing->tile->ready;
+    InputVc **heads = crossing->worker->offers;
+    size_t head_count = 0;
+    for (InputVc **winner = winners; winner < end; winner++) {
+        InputVc *vc = heads[head_count] = *winner;
+        OutputVc *output = output_of(vc);
+        size_t is_head = vc->unsent == 0;
+        head_count += is_head;
+        send_body(crossing, output, leave_buffer(crossing, vc, output), is_head - 1);
+    }
+    for (size_t i = 0; i < head_count; i++)
+        send_head(crossing, heads[i], crossing->flits_ready);
+
+    InputVc **tails = winners, **still_ready = ready->items;
+    size_t tail_count = 0, ready_count = ready->count;
+    for (InputVc **winner = winners; winner < end; winner++) {
+        InputVc *vc = tails[tail_count] = still_ready[ready_count] = *winner;
+        uint64_t unsent = --vc->unsent;
+        tail_count += unsent == 0;
+        ready_count += spend_flit(vc, output_of(vc)) * unsent != 0;
+    }
+    ready->count = ready_count;
+    for (size_t i = 0; i < tail_count; i++)
+        finish_packet(crossing, tails[i], crossing->flits_ready);
+}
+
+HOT void move_each(Tile *tile, bool last_step, Variant variant)
 {
     const Sim *sim = tile->sim;
     uint32_t crossbar = sim->config.router.crossbar_delay;
     uint64_t granted = tile->now + sim->switch_delay - 1;
-    return (Crossing){.tile = tile,
-                      .pool = &tile->worker->pool,
-                      .wheel = tile->wheel,
-                      .outbox = tile->worker->outbox,
-                      .block_mask = sim->block_mask,
-                      .wheel_mask = sim->wheel_mask,
-                      .flits_ready = granted + crossbar - (crossbar > 0 && !last_step),
-                      .credits_ready = granted,
-                      .paced = paced,
-                      .watched = watched};
+    uint64_t crossed = granted + crossbar - (crossbar > 0 && !last_step);
+    const Crossing crossing = {.tile = tile,
+                               .worker = tile->worker,
+                               .block_mask = sim->block_mask,
+                               .flits_ready = crossed,
+                               .credits_ready = granted,
+                               .flits_ahead = tile->ahead + (crossed & sim->wheel_mask),
+                               .credits_ahead = tile->ahead + (granted & sim->wheel_mask),
+                               .variant = variant};
+    InputVc **winners = tile->worker->winners.items, **end = winners + tile->worker->winners.count;
+    if (variant & SORTED)
+        move_sorted(&crossing, winners, end);
+    else
+        move_in_turn(&crossing, winners, end);
 }
 
 void move_flits(Tile *tile, bool last_step)
 {
     const Sim *sim = tile->sim;
     Worker *worker = tile->worker;
-    if (worker->winners.count == 0)
-        return;
     worker->flit_hops += worker->winners.count;
     tile->last_event = later_of(tile->last_event, tile->now + sim->longest_delay);
     if (sim->orders_moves)
         order_vcs(tile, &worker->winners);
     if (sim->watched)
-        move_each(crossing_of(tile, last_step, true, true));
+        move_each(tile, last_step, CUT | PACED | WATCHED);
     else if (sim->paced)
-        move_each(crossing_of(tile, last_step, true, false));
+        move_each(tile, last_step, CUT | PACED);
+    else if (sim->mostly_heads)
+        move_each(tile, last_step, CUT);
+    else if (sim->partition.tiles > 1)
+        move_each(tile, last_step, CUT | SORTED);
     else
-        move_each(crossing_of(tile, last_step, false, false));
+        move_each(tile, last_step, SORTED);
+    worker->winners.count = 0;
 }

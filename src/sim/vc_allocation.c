@@ -57,131 +57,131 @@ HOT uint16_t number_of(const InputVc *vc, uintptr_t block_mask)
     return vc_number(port_of(vc, block_mask), input_index(vc));
 }
 
-/* `plain`: a grant takes one cycle, and nothing else follows from it. */
-HOT void grant(Tile *tile, Bidder *bidder, unsigned index, bool moves_turns, bool plain)
+/* The VC bids for the switch from now on. A speculating one already does. */
+HOT void activate(Tile *tile, InputVc *vc, OutputVc *output, bool plain)
+{
+    connect_vcs(vc, output);
+    tile->ready.items[tile->ready.count] = vc;
+    tile->ready.count += output->credits && (plain || !tile->sim->config.router.speculative);
+    if (!plain && tile->sim->announces_grants && output->leads == TO_ROUTER)
+        tile->worker->granted.items[tile->worker->granted.count++] = vc;
+}
+
+/* `plain` is Sim's plain_vcs, as a constant. */
+HOT void grant(Tile *tile, const Request *request, unsigned index, bool moves_turns, bool plain)
 {
     const Sim *sim = tile->sim;
-    Request *request = bidder->request;
     InputVc *vc = request->vc;
     Port *port = request->output;
+    OutputVc *output = &port->vcs[index].output;
     port->held |= 1U << index;
     if (moves_turns) {
         vc->last_output = vc_number(port, index);
-        port->vcs[index].output.last_input = number_of(vc, sim->block_mask);
+        output->last_input = number_of(vc, sim->block_mask);
     }
-    bidder->open = 0;
     if (!plain && request->chooses_again)
         commit_hop(tile, request);
-    if (!plain && sim->vc_delay > 1) {
-        request->vcs = 1U << index;
-        request->due = (uint32_t)tile->now + sim->vc_delay - 1;
-        tile->granting.items[tile->granting.count++] = *request;
-        return;
-    }
-    connect_vcs(vc, &port->vcs[index].output);
-    VcList *granted = &tile->worker->granted;
-    granted->items[granted->count++] = vc;
+    if (plain || sim->vc_delay == 1)
+        activate(tile, vc, output, plain);
+    else
+        tile->granting.items[tile->granting.count++] =
+            (Request){vc, port, .vcs = 1U << index, .due = (uint32_t)tile->now + sim->vc_delay - 1};
 }
 
 /* Each VC that is wanted offers itself to the best of those who want it. */
-static void make_offers(const Sim *sim, Bidder *bidders, uint32_t wanted)
+static void make_offers(const Port *port, Bidder *bidders, size_t count, uint32_t wanted)
 {
-    const Port *port = bidders->request->output;
     for (; wanted; wanted &= wanted - 1) {
-        uint32_t bit = wanted & -wanted;
-        uint16_t last = port->vcs[__builtin_ctz(bit)].output.last_input;
-        Bidder *best = bidders;
-        uint64_t best_key = 0;
-        for (Bidder *bidder = bidders; bidder; bidder = bidder->rival) {
-            if (!(bidder->wanted & bit))
-                continue;
-            uint64_t key = (uint64_t)bidder->priority << 16 |
-                           rank16(last, number_of(bidder->request->vc, sim->block_mask));
-            if (key >= best_key) {
-                best = bidder;
-                best_key = key;
-            }
+        unsigned index = (unsigned)__builtin_ctz(wanted);
+        uint64_t best = 0;
+        for (size_t i = 0; i < count; i++) {
+            uint64_t key = (uint64_t)bidders[i].priority << 32 |
+                           rank16(port->vcs[index].output.last_input, bidders[i].number) << 16 | i;
+            best = later_of(best, key * (bidders[i].wanted >> index & 1));
         }
-        best->offered |= bit;
+        bidders[(uint16_t)best].offered |= 1U << index;
     }
 }
 
-static void settle_contest(Tile *tile, Bidder *bidders)
+/* Winners leave with no VC in their request, and losers with none open. */
+static void settle_contest(Tile *tile, Request *request)
 {
     const SimRouter *router = &tile->sim->config.router;
-    const Port *port = bidders->request->output;
+    const Port *port = request->output;
     bool ranked = router->priority != PRIORITY_NONE && router->vc_allocator != ALLOCATOR_ISLIP;
-    for (uint32_t pass = 0; pass < router->passes; pass++) {
-        uint32_t wanted = 0;
-        for (Bidder *bidder = bidders; bidder; bidder = bidder->rival) {
-            bidder->wanted = bidder->open & ~port->held;
+    Bidder *bidders = tile->worker->bidders, *end = bidders;
+    for (uint32_t step = 1; step; step = request->rival, request += step)
+        *end++ = (Bidder){request, .priority = ranked ? priority_of(tile, request->vc) : 0,
+                          .number = number_of(request->vc, tile->sim->block_mask)};
+
+    for (uint32_t pass = 0, wanted = 1; pass < router->passes && wanted; pass++) {
+        wanted = 0;
+        for (Bidder *bidder = bidders; bidder < end; bidder++) {
+            bidder->wanted = bidder->request->vc ? bidder->request->open & ~port->held : 0;
             if (bidder->wanted && router->vc_allocator == ALLOCATOR_SEPARABLE)
                 bidder->wanted = 1U << preferred_vc(bidder->request, bidder->wanted);
             bidder->offered = 0;
-            bidder->priority = ranked ? priority_of(tile, bidder->request->vc) : 0;
             wanted |= bidder->wanted;
         }
-        if (!wanted)
-            break;
-        make_offers(tile->sim, bidders, wanted);
-        for (Bidder *bidder = bidders; bidder; bidder = bidder->rival)
-            if (bidder->offered)
-                grant(tile, bidder, preferred_vc(bidder->request, bidder->offered), pass == 0,
-                      false);
+        make_offers(port, bidders, (size_t)(end - bidders), wanted);
+        for (Bidder *bidder = bidders; bidder < end; bidder++) {
+            if (bidder->offered) {
+                grant(tile, bidder->request, preferred_vc(bidder->request, bidder->offered),
+                      pass == 0, false);
+                bidder->request->vc = NULL;
+            }
+        }
     }
+    for (Bidder *bidder = bidders; bidder < end; bidder++)
+        bidder->request->open = 0;
 }
 
 /* A head bids for the switch too if a VC that it asks for has a credit. */
-static void speculate(Tile *tile, const Request *request, uint32_t open)
+static void speculate(Tile *tile, const Request *request)
 {
     RequestList *speculating = &tile->worker->speculating;
-    if (open_vcs(request->output, open, 1))
+    if (open_vcs(request->output, request->open, 1))
         speculating->items[speculating->count++] = *request;
+}
+
+/* Finds what each request can ask for, and chains those that ask at the same output. */
+HOT void find_rivals(Tile *tile, Request *requests, uint32_t count, bool plain)
+{
+    const uint32_t base = open_claims(tile, count);
+    for (uint32_t i = 0; i < count; i++) {
+        Request *request = &requests[i];
+        Port *port = request->output;
+        request->open = request->vcs & ~port->held;
+        if (!plain && request->open)
+            request->open = open_vcs(port, request->open,
+                                     room_needed(tile, request->vc, port, request->adaptive));
+        if (!request->open)
+            continue;
+        if (!plain && tile->sim->config.router.speculative)
+            speculate(tile, request);
+        request->rival = 0;
+        if (RARELY(port->claim >= base))
+            requests[port->claim - base].rival = base + i - port->claim;
+        port->claim = base + i;
+    }
 }
 
 HOT void allocate(Tile *tile, bool plain)
 {
-    Worker *worker = tile->worker;
     Request *requests = tile->requests.items, *end = requests + tile->requests.count;
-    Bidder *bidder = worker->bidders, **contests = worker->contests;
-    const uint32_t base = open_claims(tile, tile->requests.count);
-    uint32_t contest_count = 0;
-
+    Request *waiting = requests;
+    find_rivals(tile, requests, (uint32_t)tile->requests.count, plain);
     for (Request *request = requests; request < end; request++) {
-        Port *port = request->output;
-        uint32_t open = request->vcs & ~port->held;
-        if (!plain && open)
-            open = open_vcs(port, open, room_needed(tile, request->vc, port, request->adaptive));
-        if (!open)
+        if (request->open && !request->rival) {
+            grant(tile, request, preferred_vc(request, request->open), true, plain);
             continue;
-        if (!plain && tile->sim->config.router.speculative)
-            speculate(tile, request, open);
-        bidder->request = request;
-        bidder->open = open;
-        uint32_t contest = port->claim - base;
-        if (RARELY(contest < contest_count)) {
-            bidder->rival = contests[contest];
-        } else {
-            bidder->rival = NULL;
-            contest = contest_count++;
-            port->claim = base + contest;
         }
-        contests[contest] = bidder++;
+        if (request->open)
+            settle_contest(tile, request);
+        *waiting = *request;
+        waiting += request->vc != NULL;
     }
-
-    for (uint32_t i = 0; i < contest_count; i++) {
-        Bidder *first = contests[i];
-        if (RARELY(first->rival))
-            settle_contest(tile, first);
-        else
-            grant(tile, first, preferred_vc(first->request, first->open), true, plain);
-    }
-
-    /* From the back, so that the request that fills a gap is one that stays. */
-    while (bidder-- > worker->bidders)
-        if (!bidder->open && bidder->request != --end)
-            *bidder->request = *end;
-    tile->requests.count = (size_t)(end - requests);
+    tile->requests.count = (size_t)(waiting - requests);
 }
 
 /* Heads that choose again are announced once their choice is final. */
@@ -189,57 +189,34 @@ static void announce_grants(Tile *tile)
 {
     VcList *granted = &tile->worker->granted;
     order_vcs(tile, granted);
-    for (size_t i = 0; i < granted->count; i++) {
-        const OutputVc *output = output_of(granted->items[i]);
-        if (output->leads == TO_ROUTER)
-            announce_head(tile, granted->items[i], port_of(output, tile->sim->block_mask));
-    }
+    for (size_t i = 0; i < granted->count; i++)
+        announce_head(tile, granted->items[i],
+                      port_of(output_of(granted->items[i]), tile->sim->block_mask));
+    granted->count = 0;
 }
 
 void allocate_vcs(Tile *tile)
 {
-    const Sim *sim = tile->sim;
-    if (sim->plain_vcs) {
+    if (tile->sim->plain_vcs) {
         allocate(tile, true);
         return;
     }
-    if (sim->config.routing->adaptive_sets)
+    if (tile->sim->config.routing->adaptive_sets)
         choose_again(tile);
     allocate(tile, false);
-    if (sim->config.router.speculative) {
-        /* Those that won a VC are among the speculating, and go on from there. */
-        if (sim->announces_grants)
-            announce_grants(tile);
-        tile->worker->granted.count = 0;
-    }
+    announce_grants(tile);
 }
 
-static void finish_slow_grants(Tile *tile)
+void finish_slow_grants(Tile *tile)
 {
     RequestList *granting = &tile->granting;
-    VcList *granted = &tile->worker->granted;
     for (size_t i = granting->count; i-- > 0;) {
         Request *request = &granting->items[i];
-        if (request->due != (uint32_t)tile->now)
-            continue;
-        connect_vcs(request->vc, &request->output->vcs[__builtin_ctz(request->vcs)].output);
-        granted->items[granted->count++] = request->vc;
-        *request = granting->items[--granting->count];
+        if (request->due == (uint32_t)tile->now) {
+            activate(tile, request->vc, &request->output->vcs[__builtin_ctz(request->vcs)].output,
+                     false);
+            *request = granting->items[--granting->count];
+        }
     }
-}
-
-void activate_grants(Tile *tile)
-{
-    if (RARELY(tile->granting.count))
-        finish_slow_grants(tile);
-    if (RARELY(tile->sim->announces_grants))
-        announce_grants(tile);
-    VcList *granted = &tile->worker->granted;
-    InputVc **ready = tile->ready.items + tile->ready.count;
-    for (InputVc **vc = granted->items, **end = vc + granted->count; vc < end; vc++) {
-        *ready = *vc;
-        ready += output_of(*vc)->credits != 0;
-    }
-    tile->ready.count = (size_t)(ready - tile->ready.items);
-    granted->count = 0;
+    announce_grants(tile);
 }

@@ -143,13 +143,13 @@ bool wire_tile(Tile *tile, LinkSurvey *survey)
     tile->source_count = (uint32_t)endpoints * sim->config.class_count;
     tile->claim_base = 1;
 
-    char *memory = tile->block_memory = calloc(blocks + 1, sim->block_mask + 1);
+    char *memory = tile->block_memory = calloc(blocks + 1, sim->block_size);
     tile->buffers = calloc(blocks + 1, sizeof *tile->buffers);
     tile->to_endpoint = calloc(blocks + 1, sizeof *tile->to_endpoint);
     tile->sources = calloc(tile->source_count + 1, sizeof *tile->sources);
     if (!memory || !tile->buffers || !tile->to_endpoint || !tile->sources)
         return false;
-    tile->blocks = memory + (-(uintptr_t)memory & sim->block_mask);
+    tile->blocks = memory + (-(uintptr_t)memory & ~sim->block_mask);
 
     uint32_t wired_endpoints = 0;
     for (uint32_t i = 0; i < routers; i++)
@@ -221,6 +221,7 @@ bool equip_tile(Tile *tile)
         exchanges |= is_closed(&sim->config.classes[i]);
 
     tile->wheel = array_for(sim->wheel_mask + 1, sizeof(Slot), true, &ok);
+    tile->ahead = list_for(2 * (sim->wheel_mask + 1), sizeof(Slot *), true, &ok);
     tile->heads.items = list_for(vcs, sizeof(InputVc *), true, &ok);
     tile->ready.items = list_for(vcs, sizeof(InputVc *), true, &ok);
     tile->requests.items = list_for(vcs, sizeof(Request), true, &ok);
@@ -243,19 +244,21 @@ bool equip_tile(Tile *tile)
     }
     if (!ok || ((sim->paced || sim->watched) && !add_paces(tile)))
         return false;
+    for (uint32_t i = 0; i < 2 * (sim->wheel_mask + 1); i++)
+        tile->ahead[i] = &tile->wheel[i & sim->wheel_mask];
     start_sources(tile);
     return true;
 }
 
 void release_tile(Tile *tile)
 {
-    void *owned[] = {tile->block_memory,   tile->buffers,         tile->to_endpoint,
-                     tile->sources,        tile->wheel,           tile->heads.items,
-                     tile->ready.items,    tile->requests.items,  tile->routing.items,
-                     tile->granting.items, tile->awake.items,     tile->backlogs,
-                     tile->exchanges,      tile->link_flits,      tile->router_data,
-                     tile->port_data,      tile->notices_sent,    tile->paces,
-                     tile->input_arbiters, tile->output_arbiters, tile->records};
+    void *owned[] = {
+        tile->block_memory,  tile->buffers,        tile->to_endpoint,    tile->sources,
+        tile->wheel,         tile->heads.items,    tile->ready.items,    tile->requests.items,
+        tile->routing.items, tile->granting.items, tile->awake.items,    tile->backlogs,
+        tile->exchanges,     tile->link_flits,     tile->router_data,    tile->port_data,
+        tile->notices_sent,  tile->paces,          tile->input_arbiters, tile->output_arbiters,
+        tile->records,       tile->ahead};
     for (size_t i = 0; i < sizeof owned / sizeof owned[0]; i++)
         free(owned[i]);
     release_arena(tile);
