@@ -30,8 +30,8 @@ static const char *const networks[] = {
     "tree4",
     "fly:k=3,n=3",
     "fly:k=4,n=1",
-    "file:" WEFT_TEST_DATA "/graphs/irregular.txt",
-    "file:" WEFT_TEST_DATA "/graphs/ring.anynet",
+    ("file:" WEFT_TEST_DATA "/graphs/irregular.txt"),
+    ("file:" WEFT_TEST_DATA "/graphs/ring.anynet"),
     "torus:4x4 faults=links=4,routers=1",
     "fattree:k=3,n=3 faults=links=6",
 };

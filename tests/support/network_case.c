@@ -67,13 +67,10 @@ uint32_t *network_case_distances(const weft_topology *topology)
                 hops[from * routers + link.peer] = 1;
         }
     }
-    for (size_t via = 0; via < routers; via++) {
-        for (size_t pair = 0; pair < routers * routers; pair++) {
-            uint32_t detour =
-                hops[pair - pair % routers + via] + hops[via * routers + pair % routers];
-            if (detour < hops[pair])
-                hops[pair] = detour;
-        }
-    }
+    for (size_t via = 0; via < routers; via++)
+        for (uint32_t *row = hops; row < hops + routers * routers; row += routers)
+            for (size_t to = 0; to < routers; to++)
+                if (row[via] + hops[via * routers + to] < row[to])
+                    row[to] = row[via] + hops[via * routers + to];
     return hops;
 }

@@ -32,17 +32,23 @@ static const weft_parameter parameters[] = {
     {0},
 };
 
-/* The router with the least total cost to all targets. `totals` is scratch space, all zero. */
-static uint32_t find_root(const Paths *paths, uint64_t *totals)
+/* The most central router that has endpoints. In a fat tree, a root at the top would draw every
+   long path through itself, while one at a leaf leaves all the top routers in use. */
+static uint32_t find_root(const Paths *paths)
 {
-    const uint32_t *cost = paths->costs;
-    for (uint32_t row = 0; row < paths->targets; row++)
-        for (uint32_t router = 0; router < paths->routers; router++)
-            totals[router] += *cost++;
     uint32_t root = 0;
-    for (uint32_t router = 0; router < paths->routers; router++)
-        if (totals[router] < totals[root])
-            root = router;
+    uint64_t least = UINT64_MAX;
+    for (uint32_t target = 0; target < paths->routers; target++) {
+        if (!paths_is_target(paths, target))
+            continue;
+        uint64_t total = 0;
+        for (uint32_t router = 0; router < paths->routers; router++)
+            total += paths->costs[paths_row(paths, target) + router];
+        if (total < least) {
+            least = total;
+            root = target;
+        }
+    }
     return root;
 }
 
@@ -55,9 +61,8 @@ static int compare_keys(const void *left, const void *right)
 /* Sets the ranks, and leaves the router of each rank in the low half of `order`. */
 static void rank_routers(UpDown *updown, uint64_t *order)
 {
-    Paths *paths = &updown->paths;
-    uint32_t *distances = updown->ranks;
-    paths_spread(paths, &paths->in, find_root(paths, order), distances);
+    const Paths *paths = &updown->paths;
+    const uint32_t *distances = paths->costs + paths_row(paths, find_root(paths));
     for (uint32_t router = 0; router < paths->routers; router++)
         order[router] = (uint64_t)distances[router] << 32 | router;
     qsort(order, paths->routers, sizeof *order, compare_keys);
