@@ -13,9 +13,12 @@ typedef struct Part {
 
 static const char keywords[] = "router|node";
 
+/* Also with a mistyped first word, which must not pass for a title. */
 bool anynet_starts(const Table *table)
 {
-    return name_position(keywords, table->cells[0]) >= 0 && table_is_number(table, 1);
+    int keyword = table_find(table, keywords);
+    return table_is_number(table, 1) &&
+           (keyword == 0 || (keyword == 2 && table_is_number(table, 3)));
 }
 
 static weft_status read_part(const Table *table, size_t *column, Part *part, weft_error *error)

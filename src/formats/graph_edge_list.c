@@ -9,28 +9,25 @@
 
 static const double LEAST_RATE = 0.001;
 
+/* A column that the header does not name keeps its usual place, unless another has taken that. */
+static size_t column_or(int named, size_t usual, int other)
+{
+    return named >= 0 ? (size_t)named : (size_t)other == usual ? SIZE_MAX : usual;
+}
+
 void edge_list_read_header(const Table *table, EdgeColumns *columns)
 {
-    int from = table_find(table, "source|src|from"),
-        to = table_find(table, "target|destination|dest|dst|to");
-    int latency = table_find(table, "latency|delay|cycles"),
-        rate = table_find(table, "rate|bandwidth");
-    if (from >= 0 && to >= 0) {
-        columns->ends[0] = (size_t)from;
-        columns->ends[1] = (size_t)to;
-    } else if (table->count > 4 || (latency < 2 && rate < 2)) {
+    int from = table_find(table, "source|src|from");
+    int to = table_find(table, "target|destination|dest|dst|to");
+    int latency = table_find(table, "latency|delay|cycles");
+    int rate = table_find(table, "rate|bandwidth");
+    if (from >= 0 && to >= 0)
+        *columns = (EdgeColumns){.ends = {(size_t)from, (size_t)to}, .count = table->count};
+    else if (table->count > 4 || (latency < 2 && rate < 2))
         return;
-    }
-    /* A column under another name keeps its usual place, unless a named one has taken that. */
-    size_t free_column =
-        (columns->ends[0] > columns->ends[1] ? columns->ends[0] : columns->ends[1]) + 1;
-    columns->latency = latency >= 0                  ? (size_t)latency
-                       : (size_t)rate == free_column ? free_column + 1
-                                                     : free_column;
-    columns->rate = rate >= 0                            ? (size_t)rate
-                    : (size_t)latency == free_column + 1 ? SIZE_MAX
-                                                         : free_column + 1;
-    columns->count = table->count > free_column + 2 ? table->count : free_column + 2;
+    size_t after_ends = columns->ends[columns->ends[1] > columns->ends[0]] + 1;
+    columns->latency = column_or(latency, after_ends, rate);
+    columns->rate = column_or(rate, after_ends + 1, latency);
 }
 
 static bool lists_endpoints(const Table *table)
@@ -44,9 +41,10 @@ bool edge_list_starts(const Table *table, const EdgeColumns *columns)
         return table_is_number(table, 1);
     if (columns->ends[0] >= table->count)
         return false;
-    /* A mistyped link such as "O 1" or "1x 2" must not pass for a title such as "Table 1". */
+    /* Slips such as "O 1" or "endponts 0 2" must not pass for a title such as "Table 1". */
     const char *first = table->cells[columns->ends[0]];
-    bool mistyped = strlen(first) == 1 || strpbrk(first, "0123456789") == first;
+    bool mistyped = strlen(first) == 1 || strspn(first, "0123456789") > 0 ||
+                    table_is_number(table, columns->ends[1] + 1);
     return table_is_number(table, columns->ends[0]) ||
            (mistyped && table_is_number(table, columns->ends[1]));
 }
@@ -86,7 +84,8 @@ static weft_status read_link(const Table *table, const EdgeColumns *columns, Gra
                        error));
     if (table->count > columns->count)
         return BAD_LINE(table->input, error,
-                        "'%.60s' is one value too many; write router router [latency [rate]]",
+                        "'%.60s' is one value too many; write router router [latency [rate]], or "
+                        "name every column in the header",
                         table->cells[table->count - 1]);
     if (link.ends[0] == link.ends[1])
         return BAD_LINE(table->input, error,
