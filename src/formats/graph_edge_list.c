@@ -2,6 +2,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "formats/graph_rows.h"
+#include "formats/matrix.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -17,8 +18,8 @@ static size_t column_or(int named, size_t usual, int other)
 
 void edge_list_read_header(const Table *table, EdgeColumns *columns)
 {
-    int from = table_find(table, "source|src|from");
-    int to = table_find(table, "target|destination|dest|dst|to");
+    int from = table_find(table, SOURCE_NAMES);
+    int to = table_find(table, DESTINATION_NAMES);
     int latency = table_find(table, "latency|delay|cycles");
     int rate = table_find(table, "rate|bandwidth");
     if (from >= 0 && to >= 0)

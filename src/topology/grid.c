@@ -10,6 +10,13 @@
 /* Past this a table would miss the cache, and arithmetic is faster. */
 enum { MOST_TABLED_ROUTERS = 1 << 16 };
 
+const weft_parameter grid_parameters[] = {
+    GRID_SIDES("routers along each dimension, such as 8x8 or 4x6x8"),
+    GRID_CONCENTRATION,
+    GRID_BLOCK(NULL),
+    {0},
+};
+
 static weft_status read_block(const weft_topology *topology, const weft_arguments *arguments,
                               Grid *grid, double *concentration, weft_error *error)
 {
@@ -48,6 +55,8 @@ static void lay_out_axes(const weft_topology *topology, Grid *grid)
 weft_status grid_create(weft_topology *topology, const weft_arguments *arguments, bool wraps,
                         weft_error *error)
 {
+    if (topology->dimensions == 0)
+        topology->dimensions = weft_argument_sides(arguments, "size", topology->sides);
     Grid shape = {.dimensions = topology->dimensions, .wraps = wraps};
     double routers = 1, concentration;
     for (uint32_t d = 0; d < topology->dimensions; d++)

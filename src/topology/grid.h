@@ -45,7 +45,9 @@ typedef struct Grid {
         .help = "number the endpoints on a grid, with such a block of it at each router"           \
     }
 
-/* Builds the grid of the topology's `dimensions` and `sides`, with the `c` or `block` given. */
+extern const weft_parameter grid_parameters[];
+
+/* Builds the grid of the given `size`, or of the topology's sides if they are already set. */
 weft_status grid_create(weft_topology *topology, const weft_arguments *arguments, bool wraps,
                         weft_error *error);
 weft_link grid_output(const weft_topology *topology, uint32_t router, uint32_t port);

@@ -1,22 +1,14 @@
 #include "topology/grid.h"
 
-static const weft_parameter parameters[] = {
-    GRID_SIDES("routers along each dimension, such as 8x8 or 4x6x8"),
-    GRID_CONCENTRATION,
-    GRID_BLOCK(NULL),
-    {0},
-};
-
 static weft_status create(weft_topology *topology, const weft_arguments *arguments,
                           weft_error *error)
 {
-    topology->dimensions = weft_argument_sides(arguments, "size", topology->sides);
     return grid_create(topology, arguments, false, error);
 }
 
 const weft_topology_descriptor mesh_topology = {
     .about = {WEFT_ABI, WEFT_TOPOLOGY, "mesh", "a grid of any dimension, as in mesh:8x8",
-              parameters, NULL},
+              grid_parameters, NULL},
     .default_routing = "dor",
     .create = create,
     .output = grid_output,

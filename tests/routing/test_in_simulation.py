@@ -24,11 +24,12 @@ def tree_hops(k, n):
 
 
 class ZeroLoad(WeftCase):
-    def one_packet(self, topology, source, destination, more=""):
-        self.write("trace", f"0,{source},{destination},{FLITS}\n")
-        return self.result(f"run --topology {topology} --workload trace:trace {more}")
+    def one_flow(self, topology, source, destination):
+        self.write("flow", f"source,destination,weight\n{source},{destination},1\n")
+        return self.result(f"run --topology {topology} --traffic matrix:flow --load 0.002 "
+                           "--warmup 0 --cycles 40000")
 
-    def test_a_lone_packet_takes_the_closed_form(self):
+    def test_a_lone_flow_takes_the_closed_form(self):
         cases = [  # topology, source, destination, the latency of each link
             ("mesh:4x3x2", 0, 23, [1] * 6),
             ("mesh:4x4,c=2", 1, 0, []),
@@ -49,9 +50,9 @@ class ZeroLoad(WeftCase):
         ]
         for topology, source, destination, links in cases:
             with self.subTest(topology):
-                result = self.one_packet(topology, source, destination)
+                result = self.one_flow(topology, source, destination)
                 self.assertEqual(result["hops"], len(links))
-                self.assertEqual(result["latency"]["mean"],
+                self.assertEqual(result["latency"]["p50"],
                                  3 + (len(links) + 1) * ROUTER_DELAY + sum(links) + FLITS - 1)
 
     def test_mean_hops_under_uniform_traffic(self):
