@@ -1,0 +1,145 @@
+/* Summaries, verdicts and one node's program, for people. */
+#include "core/error.h"
+#include "report/fields.h"
+#include "report/schedule/writers.h"
+#include "report/writers.h"
+#include "schedule/links.h"
+
+#include <string.h>
+
+static void write_title(const json_t *document, FILE *stream)
+{
+    bool broadcast = strcmp(text_or(document, "collective", ""), "broadcast") == 0;
+    double ports = json_number_at(document, "ports");
+    if (broadcast)
+        fprintf(stream, "broadcast from node %.0f", json_number_at(document, "root"));
+    else
+        fprintf(stream, "%s all-to-all",
+                json_is_true(json_at(document, "buffering")) ? "buffered" : "unbuffered");
+    fprintf(stream, " on %s, %.0f port%s, %s switching\n", text_or(document, "topology", ""), ports,
+            ports == 1 ? "" : "s", text_or(document, "switching", ""));
+}
+
+static weft_status write_summary(const json_t *document, FILE *stream, weft_error *error)
+{
+    (void)error;
+    double extra = json_number_at(document, "extra_steps");
+    write_title(document, stream);
+    if (json_at(document, "method"))
+        fprintf(stream, "  method       %s\n", text_or(document, "method", ""));
+    fprintf(stream, "  steps        %.0f", json_number_at(document, "steps"));
+    if (extra == 0)
+        fputs(" (optimal)\n", stream);
+    else
+        fprintf(stream, " (%.0f above the bound)\n", extra);
+    fprintf(stream, "  lower bound  %.0f\n", json_number_at(document, "lower_bound"));
+    fprintf(stream,
+            "  hops         %.0f (each step's longest path, summed; the diameter is %.0f)\n",
+            json_number_at(document, "hops"), json_number_at(document, "diameter"));
+    fprintf(stream, "  transfers    %.0f\n", json_number_at(document, "transfers"));
+    fprintf(stream, "  time         %.10g ns with barriers, %.10g ns without\n",
+            json_number_at(document, "time.with_barriers"),
+            json_number_at(document, "time.without_barriers"));
+    fprintf(stream,
+            "  costs        %.0f bytes; %.10g ns start-up, %.10g ns a hop, %.10g ns a byte; %s\n",
+            json_number_at(document, "costs.message_size"),
+            json_number_at(document, "costs.startup"), json_number_at(document, "costs.per_hop"),
+            json_number_at(document, "costs.per_byte"), text_or(document, "costs.timing", ""));
+    return WEFT_OK;
+}
+
+static void write_violation(const json_t *violation, FILE *stream)
+{
+    if (json_is_number(json_at(violation, "step")))
+        fprintf(stream, "step %.0f, ", json_number_at(violation, "step"));
+    if (json_is_number(json_at(violation, "transfer")))
+        fprintf(stream, "transfer %.0f, ", json_number_at(violation, "transfer"));
+    if (json_is_array(json_at(violation, "link")))
+        fprintf(stream, "link %.0f->%.0f, ", json_number_at(violation, "link.0"),
+                json_number_at(violation, "link.1"));
+    if (json_is_array(json_at(violation, "chunk")))
+        fprintf(stream, "chunk [%.0f, %.0f]", json_number_at(violation, "chunk.0"),
+                json_number_at(violation, "chunk.1"));
+    else
+        fprintf(stream, "chunk %.0f", json_number_at(violation, "chunk"));
+    fprintf(stream, ": %s\n", text_or(violation, "message", ""));
+}
+
+static weft_status write_verdict(const json_t *document, FILE *stream, weft_error *error)
+{
+    const json_t *violation = json_at(document, "violation");
+    fprintf(stream, "%s: ", text_or(document, "verdict", ""));
+    if (!violation)
+        return write_summary(document, stream, error);
+    write_violation(violation, stream);
+    return WEFT_OK;
+}
+
+const ResultWriter schedule_writer = {"weft-schedule-summary/1", .text = write_summary};
+const ResultWriter verify_writer = {"weft-verify/1", .text = write_verdict};
+
+enum { CHUNK_TEXT_SIZE = 32 };
+
+static const char *chunk_text(weft_chunk chunk, char text[CHUNK_TEXT_SIZE])
+{
+    if (chunk.destination == WEFT_ALL_NODES)
+        return "0";
+    snprintf(text, CHUNK_TEXT_SIZE, "[%u, %u]", chunk.origin, chunk.destination);
+    return text;
+}
+
+/* Wide enough for the widest chunk, and for the headings. */
+static int chunk_width(const weft_schedule *schedule)
+{
+    char text[CHUNK_TEXT_SIZE];
+    uint32_t last = weft_schedule_nodes(schedule) - 1;
+    int width = (int)strlen(chunk_text((weft_chunk){last, last}, text));
+    return width > 8 ? width : 8;
+}
+
+static void write_link_table(const ScheduleOutput *output)
+{
+    const weft_schedule *schedule = output->schedule;
+    int width = chunk_width(schedule);
+    unsigned degree = network_degree(&schedule->header.network);
+    fprintf(output->stream, "%8s %4s %8s  %*s %8s  %*s %8s\n", "step", "link", "tag", width, "send",
+            "to", width, "receive", "from");
+    for (uint32_t step = 0; step < weft_schedule_steps(schedule) && !ferror(output->stream); step++)
+        for (uint32_t link = 0; link < degree; link++) {
+            char sent[CHUNK_TEXT_SIZE], received[CHUNK_TEXT_SIZE];
+            weft_link_traffic traffic;
+            if (weft_schedule_link(schedule, output->node, step, link, &traffic))
+                fprintf(output->stream, "%8u %4u %8u  %*s %8u  %*s %8u\n", step, link, traffic.tag,
+                        width, chunk_text(traffic.sent, sent), traffic.to, width,
+                        chunk_text(traffic.received, received), traffic.from);
+        }
+}
+
+static bool write_operation(void *user, const weft_transfer *transfer)
+{
+    const ScheduleOutput *output = user;
+    char chunk[CHUNK_TEXT_SIZE];
+    bool sends = transfer->path[0] == output->node;
+    fprintf(output->stream, "  step %u: %s chunk %s %s %u, along ", transfer->step,
+            sends ? "send" : "receive", chunk_text(transfer->chunk, chunk), sends ? "to" : "from",
+            transfer->path[sends ? transfer->hops : 0]);
+    schedule_write_path(transfer, ' ', output->stream);
+    fputc('\n', output->stream);
+    return !ferror(output->stream);
+}
+
+weft_status schedule_write_text(ScheduleOutput *output, weft_error *error)
+{
+    weft_result *summary;
+    TRY(weft_schedule_summarize(output->schedule, output->options, &summary, error));
+    write_summary(summary->document, output->stream, error);
+    weft_result_destroy(summary);
+    if (output->node == WEFT_ALL_NODES)
+        return WEFT_OK;
+    fprintf(output->stream, "\nprogram of node %u\n", output->node);
+    if (output->schedule->exchange)
+        write_link_table(output);
+    else
+        weft_schedule_visit(output->schedule, output->node, write_operation, output);
+    return WEFT_OK;
+}

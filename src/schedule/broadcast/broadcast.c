@@ -1,0 +1,124 @@
+/* Chooses a method, and moves what it builds to the user's axes and root. */
+#include "core/error.h"
+#include "core/options.h"
+#include "schedule/broadcast/methods.h"
+#include "schedule/broadcast/split.h"
+#include "schedule/cost.h"
+#include "schedule/schedule.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct BroadcastMethod {
+    const char *name;
+    bool (*build)(const Lattice *lattice, TransferList *list);
+    bool (*fits)(const Lattice *lattice); /* NULL: always */
+    const char *needs;
+    bool circuit;
+} BroadcastMethod;
+
+static bool flow_fits(const Lattice *lattice)
+{
+    return (uint64_t)lattice->nodes * lattice->degree <= FLOW_MOST_LINKS;
+}
+
+/* Of two that are as good, the earlier wins. */
+static const BroadcastMethod methods[] = {
+    {"tiling", build_tiling, tiling_fits, "4 ports and a torus of 5x5, 25x25, 125x125 or 625x625",
+     .circuit = true},
+    {"dimension", build_dimension, .circuit = true},
+    {"span", build_span, .circuit = true},
+    {"flow", build_flow, flow_fits, "a network of at most 4194304 links, such as torus:1024x1024",
+     .circuit = true},
+    {"snake", build_snake, .circuit = true},
+    {"relay", build_relay, .circuit = false},
+};
+
+static bool method_fits(const BroadcastMethod *method, const Lattice *lattice)
+{
+    return !method->fits || lattice->nodes == 1 || method->fits(lattice);
+}
+
+/* NULL stands for the best. */
+static weft_status find_method(const char *name, const Lattice *lattice,
+                               const BroadcastMethod **method, weft_error *error)
+{
+    *method = NULL;
+    for (size_t i = 0; i < COUNT_OF(methods); i++)
+        if (strcmp(methods[i].name, name) == 0)
+            *method = &methods[i];
+    if (!*method && strcmp(name, "best") != 0)
+        return BAD_INPUT(error,
+                         "%s is for all-to-all; a broadcast takes flow, span, tiling, dimension, "
+                         "snake or relay",
+                         name);
+    if (*method && !method_fits(*method, lattice))
+        return BAD_INPUT(error, "%s needs %s; span takes any", name, (*method)->needs);
+    return WEFT_OK;
+}
+
+static bool build_best(weft_schedule *schedule, const Lattice *lattice,
+                       const BroadcastMethod *wanted, Costs costs)
+{
+    for (const BroadcastMethod *method = methods; method < methods + COUNT_OF(methods); method++) {
+        if (wanted ? method != wanted : !method_fits(method, lattice))
+            continue;
+        TransferList candidate = {0};
+        if (lattice->nodes > 1 && !method->build(lattice, &candidate)) {
+            transfers_free(&candidate);
+            return false;
+        }
+        if (keep_cheaper(&schedule->list, &candidate, costs) || !schedule->method) {
+            schedule->method = method->name;
+            schedule->header.circuit = method->circuit;
+        }
+    }
+    return true;
+}
+
+static uint32_t network_node(const Lattice *sorted, uint32_t node)
+{
+    uint32_t id = 0;
+    for (unsigned axis = 0; axis < sorted->axes; axis++)
+        id += lattice_coordinate(sorted, node, axis) * sorted->network_strides[axis];
+    return id;
+}
+
+static bool move_to_root(weft_schedule *schedule, const Lattice *sorted)
+{
+    TransferList *list = &schedule->list;
+    Lattice network = lattice_of(&schedule->header);
+    uint32_t *moved = calloc(sorted->nodes, sizeof *moved);
+    if (!moved)
+        return false;
+    uint32_t root = list->count ? transfer_sender(list, &list->transfers[0]) : 0;
+    uint32_t shift = lattice_subtract(&network, schedule->header.root, network_node(sorted, root));
+    for (uint32_t node = 0; node < sorted->nodes; node++)
+        moved[node] = lattice_add(&network, network_node(sorted, node), shift);
+    for (size_t i = 0; i < list->path_node_count; i++)
+        list->path_nodes[i] = moved[list->path_nodes[i]];
+    free(moved);
+    return true;
+}
+
+weft_status broadcast_build(weft_schedule *schedule, const weft_options *options,
+                            const weft_monitor *monitor, weft_error *error)
+{
+    ScheduleHeader *header = &schedule->header;
+    Lattice lattice = lattice_sorted(header);
+    const BroadcastMethod *wanted;
+    const char *name = weft_options_text(options, "method");
+    TRY(options_blame(options, "topology", schedule_check_size(header, error), error));
+    TRY(schedule_node_option(schedule, options, "root", &header->root, error));
+    TRY(options_blame(options, "method", find_method(name, &lattice, &wanted, error), error));
+    bool by_time = costs_are_given(options);
+    Costs costs = by_time ? costs_from_options(options, true) : (Costs){0};
+    header->buffering = true;
+    if (!build_best(schedule, &lattice, wanted, costs) || !move_to_root(schedule, &lattice))
+        return NO_MEMORY(error);
+    if (!wanted && !flow_fits(&lattice) &&
+        schedule->list.steps > split_rounds(lattice.nodes, lattice.ports))
+        monitor_warn(monitor, "flow, which may need fewer steps, is left out above %d links",
+                     FLOW_MOST_LINKS);
+    return WEFT_OK;
+}

@@ -1,0 +1,36 @@
+/* The parts of the flow method. Each returns false if memory runs out. */
+#ifndef WEFT_SCHEDULE_BROADCAST_FLOW_H
+#define WEFT_SCHEDULE_BROADCAST_FLOW_H
+
+#include "schedule/lattice.h"
+
+/* A lattice for searches. The links that leave a node are numbered from node * degree. */
+typedef struct Wiring {
+    const Lattice *lattice;
+    uint32_t *far_end; /* of each link */
+} Wiring;
+
+/* The link that runs the other way from link `port` of `node`. */
+static inline uint32_t wiring_reverse(const Wiring *wiring, uint32_t node, unsigned port)
+{
+    unsigned degree = wiring->lattice->degree;
+    return wiring->far_end[node * degree + port] * degree + lattice_opposite(wiring->lattice, port);
+}
+
+/* A valid broadcast, built from its last step to its first by maximum flows. Each sender is the
+   best of at least `effort` times ports + 1 candidates. */
+bool flow_backward(const Wiring *wiring, unsigned effort, TransferList *list);
+
+typedef struct DraftPlan {
+    unsigned first_axis; /* to cut across */
+    unsigned spacing;    /* the hops that it is worth to keep two senders from being neighbours */
+} DraftPlan;
+
+/* A broadcast tree of the least depth with short paths, which may still share links. */
+bool flow_draft(const Wiring *wiring, DraftPlan plan, TransferList *list);
+
+/* Informs each node in the same step as `draft` does, by paths that share no link and whose
+   longest is as short as can be found. Leaves `list` with no steps if it finds none. */
+bool flow_reroute(const Wiring *wiring, const TransferList *draft, TransferList *list);
+
+#endif

@@ -1,0 +1,197 @@
+/* Cuts the torus into ports + 1 slabs with equal numbers of nodes, and each slab again across its
+   longest side, a step a cut. Nodes are counted, not rows, so no size wastes a step; and the slabs
+   shrink fast enough for the longest paths to add up to about the diameter. */
+#include "schedule/broadcast/flow.h"
+#include "schedule/broadcast/methods.h"
+#include "schedule/broadcast/split.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_CUTS = 32 };
+
+typedef struct DraftNode {
+    Band slab; /* at last its own position in the line */
+    /* Once informed: bit i is set if it should lie above its slab's centre on axis i. */
+    uint32_t leaning;
+    uint16_t adjacent, near; /* informed nodes one and two hops away */
+} DraftNode;
+
+typedef struct Draft {
+    const Wiring *wiring;
+    const Lattice *lattice;
+    DraftPlan plan;
+    TransferList *list;
+    unsigned cuts, axis_of_cut[MOST_CUTS];
+    DraftNode *nodes;
+    uint32_t *line;                     /* all nodes, in an order that makes every slab a band */
+    double widths[WEFT_MAX_DIMENSIONS]; /* of the slabs after the latest cut */
+} Draft;
+
+static void measure_slabs(Draft *draft, unsigned cuts)
+{
+    for (unsigned axis = 0; axis < draft->lattice->axes; axis++)
+        draft->widths[axis] = draft->lattice->sides[axis];
+    for (unsigned cut = 0; cut < cuts; cut++)
+        draft->widths[draft->axis_of_cut[cut]] /= draft->lattice->ports + 1;
+}
+
+static unsigned widest_axis(const Draft *draft)
+{
+    unsigned widest = 0;
+    for (unsigned axis = 1; axis < draft->lattice->axes; axis++)
+        if (draft->widths[axis] >= draft->widths[widest])
+            widest = axis;
+    return widest;
+}
+
+/* Sweeps along the axis and deals each slab's nodes to its parts. */
+static void cut_slabs(Draft *draft, unsigned axis)
+{
+    const Lattice *lattice = draft->lattice;
+    uint32_t stride = lattice->strides[axis], period = stride * lattice->sides[axis];
+    uint32_t *next_position = draft->line; /* of the slab that starts at each position */
+    for (uint32_t i = 0; i < lattice->nodes; i++)
+        next_position[i] = i;
+    for (uint32_t plane = 0; plane < period; plane += stride)
+        for (uint32_t row = plane; row < lattice->nodes; row += period)
+            for (uint32_t node = row; node < row + stride; node++) {
+                Band *slab = &draft->nodes[node].slab;
+                *slab = band_part_holding(*slab, lattice->ports, next_position[slab->start]++);
+            }
+}
+
+static void fill_line(Draft *draft)
+{
+    uint32_t count = draft->lattice->nodes;
+    for (uint32_t node = 0; node < count; node++)
+        draft->nodes[node].slab = (Band){0, count};
+    for (unsigned cut = 0; cut < draft->cuts; cut++) {
+        measure_slabs(draft, cut);
+        draft->axis_of_cut[cut] = cut == 0 ? draft->plan.first_axis : widest_axis(draft);
+        cut_slabs(draft, draft->axis_of_cut[cut]);
+    }
+    for (uint32_t node = 0; node < count; node++)
+        draft->line[draft->nodes[node].slab.start] = node;
+}
+
+/* The centre, or with an even number of parts the point off it that is the same at every scale. */
+static void find_ideal_owner(const Draft *draft, Band slab, uint32_t leaning, double *ideal)
+{
+    const Lattice *lattice = draft->lattice;
+    double lean = lattice->ports % 2 ? 0.5 / (lattice->ports + 2) : 0;
+    for (unsigned axis = 0; axis < lattice->axes; axis++) {
+        double sum = 0;
+        for (uint32_t i = slab.start; i < slab.start + slab.length; i++)
+            sum += lattice_coordinate(lattice, draft->line[i], axis);
+        ideal[axis] =
+            sum / slab.length + (leaning >> axis & 1 ? lean : -lean) * draft->widths[axis];
+    }
+}
+
+/* Senders that stand together take each other's links. */
+static double owner_cost(const Draft *draft, uint32_t node, const double *ideal)
+{
+    const Lattice *lattice = draft->lattice;
+    double use = (double)lattice->ports / lattice->degree;
+    double crowd = draft->nodes[node].adjacent + draft->nodes[node].near / 4.0;
+    double cost = draft->plan.spacing * use * use * crowd;
+    for (unsigned axis = 0; axis < lattice->axes; axis++)
+        cost += fabs(lattice_coordinate(lattice, node, axis) - ideal[axis]);
+    return cost;
+}
+
+static void crowd_neighbours(Draft *draft, uint32_t node)
+{
+    const uint32_t *far_end = draft->wiring->far_end;
+    unsigned degree = draft->lattice->degree;
+    for (unsigned port = 0; port < degree; port++) {
+        uint32_t neighbour = far_end[node * degree + port];
+        draft->nodes[neighbour].adjacent++;
+        for (unsigned onward = 0; onward < degree; onward++)
+            draft->nodes[far_end[neighbour * degree + onward]].near++;
+    }
+}
+
+static uint32_t choose_owner(Draft *draft, Band slab, uint32_t leaning)
+{
+    uint32_t best = draft->line[slab.start];
+    if (draft->list->steps == draft->cuts)
+        return best;
+    double ideal[WEFT_MAX_DIMENSIONS], best_cost = INFINITY;
+    find_ideal_owner(draft, slab, leaning, ideal);
+    for (uint32_t i = slab.start; i < slab.start + slab.length; i++) {
+        double cost = owner_cost(draft, draft->line[i], ideal);
+        if (cost < best_cost) {
+            best = draft->line[i];
+            best_cost = cost;
+        }
+    }
+    draft->nodes[best].leaning = leaning;
+    crowd_neighbours(draft, best);
+    return best;
+}
+
+static bool send_directly(const Draft *draft, uint32_t sender, uint32_t receiver)
+{
+    const Lattice *lattice = draft->lattice;
+    bool fits = transfers_begin(draft->list, sender);
+    for (unsigned axis = 0; fits && axis < lattice->axes; axis++)
+        fits = path_walk(lattice, draft->list, axis,
+                         ring_shorter_way(lattice_coordinate(lattice, sender, axis),
+                                          lattice_coordinate(lattice, receiver, axis),
+                                          lattice->sides[axis]));
+    return fits;
+}
+
+/* The sender informs an owner for each other part of its slab. Parts lean towards the middle. */
+static bool send_to_parts(Draft *draft, uint32_t sender, unsigned cut)
+{
+    unsigned ports = draft->lattice->ports;
+    uint32_t position = draft->nodes[sender].slab.start, axis_bit = 1U << draft->axis_of_cut[cut];
+    Band slab = band_holding(draft->lattice->nodes, ports, cut, position);
+    for (unsigned i = 0, parts = band_parts(slab, ports); i < parts; i++) {
+        Band part = band_part(slab, ports, i);
+        uint32_t leaning =
+            (draft->nodes[sender].leaning & ~axis_bit) | (2 * i < parts ? axis_bit : 0);
+        if (position - part.start < part.length)
+            draft->nodes[sender].leaning = leaning;
+        else if (!send_directly(draft, sender, choose_owner(draft, part, leaning)))
+            return false;
+    }
+    return true;
+}
+
+static bool send_all(Draft *draft)
+{
+    TransferList *list = draft->list;
+    measure_slabs(draft, 0);
+    uint32_t root = choose_owner(draft, (Band){0, draft->lattice->nodes}, 0);
+    for (unsigned cut = 0; cut < draft->cuts; cut++) {
+        measure_slabs(draft, ++list->steps);
+        for (size_t i = 0, informed = list->count + 1; i < informed; i++)
+            if (!send_to_parts(draft, i == 0 ? root : informed_node(list, i), cut))
+                return false;
+    }
+    return true;
+}
+
+bool flow_draft(const Wiring *wiring, DraftPlan plan, TransferList *list)
+{
+    const Lattice *lattice = wiring->lattice;
+    Draft draft = {.wiring = wiring,
+                   .lattice = lattice,
+                   .plan = plan,
+                   .list = list,
+                   .cuts = split_rounds(lattice->nodes, lattice->ports),
+                   .nodes = calloc(lattice->nodes, sizeof *draft.nodes),
+                   .line = calloc(lattice->nodes, sizeof *draft.line)};
+    bool fits = draft.nodes && draft.line;
+    if (fits) {
+        fill_line(&draft);
+        fits = send_all(&draft);
+    }
+    free(draft.nodes);
+    free(draft.line);
+    return fits;
+}

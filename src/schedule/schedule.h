@@ -1,0 +1,32 @@
+/* What a weft_schedule holds. */
+#ifndef WEFT_SCHEDULE_SCHEDULE_H
+#define WEFT_SCHEDULE_SCHEDULE_H
+
+#include "formats/schedule.h"
+
+#include <weft/schedule.h>
+
+struct weft_schedule {
+    ScheduleHeader header;
+    const char *method; /* NULL if it was read from a file */
+    /* Either the one program that all nodes run, */
+    struct Exchange *exchange;
+    /* or every transfer, with those that start or end at node n listed in `by_node` from
+       node_starts[n] up to node_starts[n + 1]. */
+    TransferList list;
+    uint32_t *node_starts, *by_node;
+};
+
+/* These fill in a schedule whose header has its network, collective and ports. */
+weft_status broadcast_build(weft_schedule *schedule, const weft_options *options,
+                            const weft_monitor *monitor, weft_error *error);
+weft_status exchange_build(weft_schedule *schedule, const weft_options *options,
+                           const weft_monitor *monitor, weft_error *error);
+
+uint64_t schedule_transfer_count(const weft_schedule *schedule);
+
+/* The node that an option names. */
+weft_status schedule_node_option(const weft_schedule *schedule, const weft_options *options,
+                                 const char *name, uint32_t *node, weft_error *error);
+
+#endif

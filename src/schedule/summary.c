@@ -1,0 +1,119 @@
+#include "schedule/summary.h"
+
+#include "core/error.h"
+#include "formats/result.h"
+#include "schedule/links.h"
+#include "schedule/schedule.h"
+#include "schedule/timeline.h"
+#include "schedule/verify.h"
+
+static const char *switching_name(bool circuit)
+{
+    return circuit ? "circuit" : "store-and-forward";
+}
+
+json_t *schedule_header_json(const weft_schedule *schedule, const char *format)
+{
+    const ScheduleHeader *header = &schedule->header;
+    char spec[SCHEDULE_SPEC_SIZE];
+    return json_pack("{ss ss ss sI ss sI sb ss*}", "format", format, "topology",
+                     schedule_network_spec(&header->network, spec), "collective",
+                     header->broadcast ? "broadcast" : "alltoall", "root", (json_int_t)header->root,
+                     "switching", switching_name(header->circuit), "ports",
+                     (json_int_t)header->ports, "buffering", header->buffering, "method",
+                     schedule->method);
+}
+
+static Tally tally_schedule(const weft_schedule *schedule, Costs costs)
+{
+    uint32_t steps = weft_schedule_steps(schedule);
+    return schedule->exchange ? (Tally){steps, steps, steps * transfer_time(costs, 1)}
+                              : tally_steps(&schedule->list, costs);
+}
+
+static json_t *costs_json(const weft_options *options, Costs costs)
+{
+    return json_pack("{ss sI sf sf sf}", "timing", switching_name(costs.circuit), "message_size",
+                     (json_int_t)weft_options_integer(options, "message-size"), "startup",
+                     weft_options_real(options, "startup"), "per_hop",
+                     weft_options_real(options, "per-hop"), "per_byte",
+                     weft_options_real(options, "per-byte"));
+}
+
+weft_status schedule_add_figures(const weft_schedule *schedule, const weft_options *options,
+                                 json_t *object, weft_error *error)
+{
+    const ScheduleHeader *header = &schedule->header;
+    Costs costs = costs_from_options(options, header->circuit);
+    Tally tally = tally_schedule(schedule, costs);
+    json_int_t bound = (json_int_t)steps_lower_bound(header);
+    double unhindered;
+    TRY(time_without_barriers(schedule, costs, &unhindered, error));
+    json_t *figures = json_pack(
+        "{sI sI sI sI sI sI sI s{so so} so}", "nodes", (json_int_t)header->network.nodes, "steps",
+        (json_int_t)tally.steps, "lower_bound", bound, "extra_steps", tally.steps - bound, "hops",
+        (json_int_t)tally.hops, "diameter", (json_int_t)network_diameter(&header->network),
+        "transfers", (json_int_t)schedule_transfer_count(schedule), "time", "with_barriers",
+        json_measure(tally.time), "without_barriers", json_measure(unhindered), "costs",
+        costs_json(options, costs));
+    return json_object_update_new(object, figures) == 0 ? WEFT_OK : NO_MEMORY(error);
+}
+
+static weft_status wrap_document(json_t *document, weft_status status, weft_result **result,
+                                 weft_error *error)
+{
+    if (status == WEFT_OK)
+        return result_wrap(document, result, error);
+    json_decref(document);
+    *result = NULL;
+    return status;
+}
+
+weft_status weft_schedule_summarize(const weft_schedule *schedule, const weft_options *options,
+                                    weft_result **result, weft_error *error)
+{
+    json_t *document = schedule_header_json(schedule, "weft-schedule-summary/1");
+    return wrap_document(document, schedule_add_figures(schedule, options, document, error), result,
+                         error);
+}
+
+static json_t *place_json(uint32_t place)
+{
+    return place == VIOLATION_NOWHERE ? json_null() : json_integer(place);
+}
+
+static json_t *pair_json(const uint32_t pair[2])
+{
+    return json_pack("[II]", (json_int_t)pair[0], (json_int_t)pair[1]);
+}
+
+static json_t *violation_json(const Violation *violation)
+{
+    const uint32_t *link = violation->link, *chunk = violation->chunk;
+    return json_pack("{ss so so so so so ss}", "rule", violation->rule, "step",
+                     place_json(violation->step), "transfer", place_json(violation->transfer),
+                     "link", link[1] == VIOLATION_NOWHERE ? json_null() : pair_json(link), "node",
+                     place_json(violation->node), "chunk",
+                     chunk[1] == VIOLATION_NOWHERE ? place_json(chunk[0]) : pair_json(chunk),
+                     "message", violation->message);
+}
+
+static weft_status add_verdict(const weft_schedule *schedule, const weft_options *options,
+                               json_t *document, weft_error *error)
+{
+    Violation violation = {0};
+    TRY(find_violation(schedule, &violation, error));
+    json_t *verdict = violation.rule ? json_pack("{ss so}", "verdict", "invalid", "violation",
+                                                 violation_json(&violation))
+                                     : json_pack("{ss}", "verdict", "valid");
+    if (json_object_update_new(document, verdict) != 0)
+        return NO_MEMORY(error);
+    return violation.rule ? WEFT_OK : schedule_add_figures(schedule, options, document, error);
+}
+
+weft_status weft_schedule_verify(const weft_schedule *schedule, const weft_options *options,
+                                 weft_result **result, weft_error *error)
+{
+    json_t *document = schedule_header_json(schedule, "weft-verify/1");
+    return wrap_document(document, add_verdict(schedule, options, document, error), result, error);
+}

@@ -1,0 +1,145 @@
+#include "schedule/timeline.h"
+
+#include "core/error.h"
+#include "schedule/links.h"
+#include "schedule/schedule.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Links or ports of which any one will do: the time at which each is next free. */
+typedef struct Pool {
+    double *free_at;
+    unsigned count;
+} Pool;
+
+typedef struct Timeline {
+    const ScheduleHeader *header;
+    Costs costs;
+    unsigned degree, ports;
+    double *free_at; /* for each node: its links, then its ports to send, then those to receive */
+    double *held_at; /* since when a node has the broadcast, or a chunk is where it is */
+    double end;
+} Timeline;
+
+static Pool pool_at(const Timeline *timeline, uint32_t node, unsigned first, unsigned count)
+{
+    size_t per_node = timeline->degree + 2 * timeline->ports;
+    return (Pool){&timeline->free_at[node * per_node + first], count};
+}
+
+static Pool port_pool(const Timeline *timeline, uint32_t node, bool receives)
+{
+    return pool_at(timeline, node, timeline->degree + receives * timeline->ports, timeline->ports);
+}
+
+static Pool link_pool(const Timeline *timeline, uint32_t from, uint32_t to)
+{
+    LinkRange links = links_between(&timeline->header->network, from, to);
+    return pool_at(timeline, from, links.first, links.count);
+}
+
+/* What a transfer needs: a link for each hop, then a port at each end. */
+static Pool needed_pool(const Timeline *timeline, const weft_transfer *transfer, uint32_t index)
+{
+    const uint32_t *path = transfer->path;
+    if (index >= transfer->hops)
+        return index == transfer->hops ? port_pool(timeline, path[0], false)
+                                       : port_pool(timeline, path[transfer->hops], true);
+    return link_pool(timeline, path[index], path[index + 1]);
+}
+
+/* Takes the one that is free first, and returns the later of that time and `start`. */
+static double claim(Pool pool, double start)
+{
+    if (pool.count == 0)
+        return INFINITY;
+    double *first = pool.free_at;
+    for (unsigned i = 1; i < pool.count; i++)
+        if (pool.free_at[i] < *first)
+            first = &pool.free_at[i];
+    start = fmax(start, *first);
+    *first = INFINITY;
+    return start;
+}
+
+static void give_back(Pool pool, double end)
+{
+    for (unsigned i = 0; i < pool.count; i++)
+        if (isinf(pool.free_at[i]))
+            pool.free_at[i] = end;
+}
+
+static bool play_transfer(void *user, const weft_transfer *transfer)
+{
+    Timeline *timeline = user;
+    size_t before = transfer->path[0], after = transfer->path[transfer->hops];
+    bool broadcast = timeline->header->broadcast;
+    if (!broadcast)
+        before = after = (size_t)transfer->chunk.origin * timeline->header->network.nodes +
+                         transfer->chunk.destination;
+    double start = timeline->held_at[before];
+    for (uint32_t i = 0; i < transfer->hops + 2; i++)
+        start = claim(needed_pool(timeline, transfer, i), start);
+    double end = start + transfer_time(timeline->costs, transfer->hops);
+    for (uint32_t i = 0; i < transfer->hops + 2; i++)
+        give_back(needed_pool(timeline, transfer, i), end);
+    timeline->held_at[after] = broadcast ? fmin(timeline->held_at[after], end) : end;
+    timeline->end = fmax(timeline->end, end);
+    return true;
+}
+
+static void play_all_nodes(Timeline *timeline, const weft_schedule *schedule)
+{
+    const ScheduleHeader *header = timeline->header;
+    for (uint32_t node = 0; header->broadcast && node < header->network.nodes; node++)
+        timeline->held_at[node] = node == header->root ? 0 : INFINITY;
+    weft_schedule_visit(schedule, WEFT_ALL_NODES, play_transfer, timeline);
+}
+
+/* Nodes that run the same program keep the same time, so one stands for all, a tag for its chunks,
+   and a port to send for one to receive. Whole transfers are counted, which cannot round. */
+static void play_one_node(Timeline *timeline, const weft_schedule *schedule)
+{
+    Pool ports = port_pool(timeline, 0, false);
+    weft_link_traffic traffic;
+    for (uint32_t step = 0; step < weft_schedule_steps(schedule); step++)
+        for (unsigned link = 0; link < timeline->degree; link++) {
+            if (!weft_schedule_link(schedule, 0, step, link, &traffic))
+                continue;
+            Pool links = link_pool(timeline, 0, traffic.to);
+            double end = claim(links, claim(ports, timeline->held_at[traffic.tag])) + 1;
+            give_back(links, end);
+            give_back(ports, end);
+            timeline->held_at[traffic.tag] = end;
+            timeline->end = fmax(timeline->end, end);
+        }
+    timeline->end *= transfer_time(timeline->costs, 1);
+}
+
+weft_status time_without_barriers(const weft_schedule *schedule, Costs costs, double *time,
+                                  weft_error *error)
+{
+    const ScheduleHeader *header = &schedule->header;
+    bool symmetric = schedule->exchange != NULL;
+    if (symmetric && weft_schedule_steps(schedule) == steps_lower_bound(header)) {
+        /* Its transfers are all as long, so to end sooner would be to need fewer steps. */
+        *time = weft_schedule_steps(schedule) * transfer_time(costs, 1);
+        return WEFT_OK;
+    }
+    Timeline timeline = {.header = header,
+                         .costs = costs,
+                         .degree = network_degree(&header->network),
+                         .ports = usable_ports(header)};
+    size_t nodes = header->network.nodes, per_node = timeline.degree + 2 * timeline.ports;
+    timeline.free_at = calloc((symmetric ? 1 : nodes) * per_node + 1, sizeof(double));
+    timeline.held_at =
+        calloc(symmetric || header->broadcast ? nodes : nodes * nodes, sizeof(double));
+    bool allocated = timeline.free_at && timeline.held_at;
+    if (allocated)
+        (symmetric ? play_one_node : play_all_nodes)(&timeline, schedule);
+    free(timeline.free_at);
+    free(timeline.held_at);
+    *time = timeline.end;
+    return allocated ? WEFT_OK : NO_MEMORY(error);
+}
