@@ -1,21 +1,16 @@
 /* A run, and the estimate of one, as a short summary. */
+#include "report/fields.h"
 #include "report/writers.h"
 
 #include <math.h>
 #include <string.h>
 
-static const char *text_at(const json_t *document, const char *path)
-{
-    const char *text = json_string_value(json_at(document, path));
-    return text ? text : "";
-}
-
 static void write_network(const json_t *document, FILE *stream)
 {
     fprintf(stream, "network     %s: %.0f endpoints, %.0f routers of up to %.0f ports\n",
-            text_at(document, "config.topology"), json_number_at(document, "endpoints"),
+            text_or(document, "config.topology", ""), json_number_at(document, "endpoints"),
             json_number_at(document, "network.routers"), json_number_at(document, "network.radix"));
-    fprintf(stream, "routing     %s, %.0f VCs", text_at(document, "config.routing"),
+    fprintf(stream, "routing     %s, %.0f VCs", text_or(document, "config.routing", ""),
             json_number_at(document, "config.vcs"));
     if (json_at(document, "config.buffer"))
         fprintf(stream, " of %.0f flits", json_number_at(document, "config.buffer"));
@@ -24,15 +19,15 @@ static void write_network(const json_t *document, FILE *stream)
                 json_number_at(document, "config.global-buffer"));
     fputc('\n', stream);
     if (json_at(document, "config.workload"))
-        fprintf(stream, "workload    %s\n", text_at(document, "config.workload"));
+        fprintf(stream, "workload    %s\n", text_or(document, "config.workload", ""));
     else if (!json_at(document, "config.class"))
-        fprintf(stream, "traffic     %s, %s\n", text_at(document, "config.traffic"),
-                text_at(document, "config.injection"));
+        fprintf(stream, "traffic     %s, %s\n", text_or(document, "config.traffic", ""),
+                text_or(document, "config.injection", ""));
 }
 
 static void write_status(const json_t *document, FILE *stream)
 {
-    const char *status = text_at(document, "status");
+    const char *status = text_or(document, "status", "");
     fprintf(stream, "status      %s%s%s\n", status,
             strcmp(status, "saturated") == 0 ? ": queues keep growing, and latency with them" : "",
             json_is_true(json_at(document, "interrupted")) ? " (interrupted: partial figures)"
@@ -83,7 +78,7 @@ static void write_classes(const json_t *classes, FILE *stream)
 {
     for (size_t i = 0; i < json_array_size(classes); i++) {
         const json_t *entry = json_array_get(classes, i);
-        fprintf(stream, "class       %s: throughput %.4g", text_at(entry, "name"),
+        fprintf(stream, "class       %s: throughput %.4g", text_or(entry, "name", ""),
                 json_number_at(entry, "accepted"));
         if (json_number_at(entry, "latency.mean") >= 0)
             fprintf(stream, ", latency %.5g (p99 %.0f)", json_number_at(entry, "latency.mean"),
@@ -102,7 +97,7 @@ static void write_vc_occupancy(const json_t *shares, FILE *stream)
 
 static void write_extent(const json_t *document, FILE *stream)
 {
-    const char *stop = text_at(document, "measurement.stopped_by");
+    const char *stop = text_or(document, "measurement.stopped_by", "");
     fprintf(stream, "measured    %.0f packets", json_number_at(document, "packets.measured"));
     if (strcmp(stop, "finished") == 0)
         fprintf(stream, "; finished at cycle %.0f", json_number_at(document, "cycles"));
@@ -122,8 +117,8 @@ static void write_deadlock(const json_t *cycle, FILE *stream)
         fputs("\nEach of these channels waits for the next, and the last for the first:\n", stream);
     for (size_t i = 0; i < json_array_size(cycle); i++) {
         const json_t *channel = json_array_get(cycle, i);
-        fprintf(stream, "  %s -> %s, VC %.0f\n", text_at(channel, "from_name"),
-                text_at(channel, "name"), json_number_at(channel, "vc"));
+        fprintf(stream, "  %s -> %s, VC %.0f\n", text_or(channel, "from_name", ""),
+                text_or(channel, "name", ""), json_number_at(channel, "vc"));
     }
 }
 

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { DEFAULT_VCS = 4, DEFAULT_BUFFER = 8, IDEAL_BUFFER = 2 };
+enum { DEFAULT_DELAY = 4, DEFAULT_VCS = 4, DEFAULT_BUFFER = 8, IDEAL_BUFFER = 2 };
 
 static uint32_t count_option(const weft_options *options, const char *name)
 {
@@ -23,19 +23,47 @@ static bool from_file(const weft_options *options, const char *name)
     return options_base(options, name) != NULL;
 }
 
-/* A preset is an option that sets several finer ones. Given as a flag, it replaces what a file
-   says of them. Returns whether it is left with nothing to set by values from its own place. */
-static bool clear_under_preset(weft_options *options, const char *preset, const char *const *finer,
-                               size_t count)
+/* An option that sets several finer ones. */
+typedef struct Preset {
+    const char *name;
+    const char *finer[6]; /* ends with NULL */
+} Preset;
+
+static const Preset stages = {
+    "router-delay",
+    {"route-delay", "vc-alloc-delay", "switch-alloc-delay", "crossbar-delay", "speculative"}};
+static const Preset allocators = {"allocator", {"vc-allocator", "switch-allocator"}};
+
+static void forget(weft_options *options, const char *name)
 {
-    bool overruled = given(options, preset);
-    for (size_t i = 0; given(options, preset) && i < count; i++) {
-        if (!from_file(options, preset) && from_file(options, finer[i]))
-            weft_options_keep(options, finer[i], SIZE_MAX);
-        overruled &=
-            given(options, finer[i]) && from_file(options, finer[i]) == from_file(options, preset);
+    weft_options_keep(options, name, SIZE_MAX);
+}
+
+static bool sets_nothing(const weft_options *options, const Preset *preset)
+{
+    bool all_given = given(options, preset->name);
+    for (const char *const *finer = preset->finer; *finer; finer++)
+        all_given &= given(options, *finer);
+    return all_given;
+}
+
+static void let_flags_win(weft_options *options, const Preset *preset)
+{
+    for (const char *const *finer = preset->finer; *finer; finer++) {
+        if (!given(options, preset->name) || !given(options, *finer))
+            continue;
+        if (from_file(options, *finer) && !from_file(options, preset->name))
+            forget(options, *finer);
+        else if (from_file(options, preset->name) && !from_file(options, *finer) &&
+                 sets_nothing(options, preset))
+            forget(options, preset->name);
     }
-    return overruled;
+}
+
+void router_reconcile_presets(weft_options *options)
+{
+    let_flags_win(options, &stages);
+    let_flags_win(options, &allocators);
 }
 
 static weft_status default_to(weft_options *options, const char *name, uint32_t value,
@@ -46,9 +74,8 @@ static weft_status default_to(weft_options *options, const char *name, uint32_t 
 
 static weft_status read_stages(weft_options *options, SimRouter *router, weft_error *error)
 {
-    static const char *const stages[] = {"route-delay", "vc-alloc-delay", "switch-alloc-delay",
-                                         "crossbar-delay", "speculative"};
-    bool overruled = clear_under_preset(options, "router-delay", stages, COUNT_OF(stages));
+    bool overruled = sets_nothing(options, &stages);
+    TRY(default_to(options, "router-delay", DEFAULT_DELAY, error));
     uint32_t preset = count_option(options, "router-delay");
     TRY(default_to(options, "route-delay", preset >= 4, error));
     TRY(default_to(options, "vc-alloc-delay", 1, error));
@@ -77,11 +104,12 @@ static weft_status read_stages(weft_options *options, SimRouter *router, weft_er
 
 static weft_status read_allocators(weft_options *options, SimRouter *router, weft_error *error)
 {
-    static const char *const uses[] = {"vc-allocator", "switch-allocator"};
-    bool overruled = clear_under_preset(options, "allocator", uses, COUNT_OF(uses));
-    for (size_t i = 0; i < COUNT_OF(uses); i++)
-        if (!given(options, uses[i]))
-            TRY(weft_options_set(options, uses[i], weft_options_text(options, "allocator"), error));
+    bool overruled = sets_nothing(options, &allocators);
+    const char *both =
+        given(options, "allocator") ? weft_options_text(options, "allocator") : "separable";
+    for (const char *const *use = allocators.finer; *use; use++)
+        if (!given(options, *use))
+            TRY(weft_options_set(options, *use, both, error));
     router->vc_allocator = (SimAllocator)count_option(options, "vc-allocator");
     router->switch_allocator = (SimAllocator)count_option(options, "switch-allocator");
     SimAllocator preset = (SimAllocator)count_option(options, "allocator");
@@ -108,6 +136,7 @@ weft_status router_read_options(weft_options *options, SimRouter *router, weft_e
         .vc_needs_credit = count_option(options, "vc-needs-credit"),
         .cut_through = count_option(options, "switching"),
     };
+    router_reconcile_presets(options);
     TRY(read_stages(options, router, error));
     TRY(read_allocators(options, router, error));
     router->ideal = count_option(options, "router");

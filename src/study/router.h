@@ -8,6 +8,10 @@
 #include <weft/monitor.h>
 #include <weft/options.h>
 
+/* Drops what a file says of --router-delay, --allocator or their finer options where a flag
+   contradicts it. The options then mean the same wherever each came from. */
+void router_reconcile_presets(weft_options *options);
+
 /* Everything but the VCs and their buffers. */
 weft_status router_read_options(weft_options *options, SimRouter *router, weft_error *error);
 

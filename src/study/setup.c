@@ -1,10 +1,10 @@
 #include "study/setup.h"
 
-#include "analysis/proof.h"
 #include "core/error.h"
 #include "core/options.h"
 #include "core/value.h"
 #include "routing/routing.h"
+#include "study/check.h"
 #include "study/classes.h"
 #include "study/memory.h"
 #include "study/router.h"
@@ -93,19 +93,13 @@ static weft_status size_driven_packets(Setup *setup, weft_error *error)
 static weft_status prove_if_irregular(const Setup *setup, const weft_monitor *monitor,
                                       weft_error *error)
 {
-    const SimConfig *sim = &setup->sim;
     char family[SPEC_NAME_SIZE];
     bool irregular =
         weft_options_text(setup->options, "faults") ||
         strcmp(spec_name(weft_options_text(setup->options, "topology"), family), "file") == 0;
     if (!irregular || weft_options_integer(setup->options, "allow-deadlock"))
         return WEFT_OK;
-    ProofSubject subject = {.routing = setup->routing,
-                            .vcs = sim->router.vcs,
-                            .cut_through = sim->router.cut_through,
-                            .range_count = sim->kind_count};
-    for (uint32_t i = 0; i < sim->kind_count; i++)
-        subject.ranges[i] = (VcRange){sim->kinds[i].first_vc, sim->kinds[i].vc_count};
+    ProofSubject subject = proof_subject_of(&setup->sim);
     return options_blame(setup->options, "routing", proof_require(&subject, monitor, error), error);
 }
 

@@ -1,0 +1,196 @@
+/* A sweep as tables with a small plot, and as CSV. */
+#include "core/error.h"
+#include "formats/csv.h"
+#include "report/fields.h"
+#include "report/writers.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+enum { PLOT_WIDTH = 64, PLOT_HEIGHT = 14 };
+
+static double load_of(const json_t *point)
+{
+    double load = json_number_at(point, "config.load");
+    return isnan(load) ? json_number_at(point, "offered") : load;
+}
+
+static bool is_stable(const json_t *point)
+{
+    return strcmp(text_or(point, "status", ""), "ok") == 0;
+}
+
+static double predicted_latency(const json_t *curve, double load)
+{
+    const json_t *points = json_at(curve, "model.points");
+    for (size_t i = 0; i < json_array_size(points); i++)
+        if (fabs(json_number_at(json_array_get(points, i), "offered") - load) <= 1e-9 * load)
+            return json_number_at(json_array_get(points, i), "latency.mean");
+    return NAN;
+}
+
+static char symbol_of(size_t curve)
+{
+    return (char)('A' + curve % 26);
+}
+
+static void write_cell(double value, int digits, FILE *stream)
+{
+    if (isnan(value))
+        fprintf(stream, " %9s", "-");
+    else
+        fprintf(stream, " %9.*g", digits, value);
+}
+
+static void write_point(const json_t *curve, const json_t *point, FILE *stream)
+{
+    bool stable = is_stable(point);
+    write_cell(load_of(point), 6, stream);
+    write_cell(json_number_at(point, "accepted"), 4, stream);
+    write_cell(stable ? json_number_at(point, "latency.mean") : NAN, 5, stream);
+    write_cell(json_number_at(point, "latency.ci95"), 3, stream);
+    write_cell(stable ? json_number_at(point, "latency.p99") : NAN, 7, stream);
+    if (json_at(curve, "model"))
+        write_cell(predicted_latency(curve, load_of(point)), 5, stream);
+    fprintf(stream, "  %s", text_or(point, "status", ""));
+    const char *stop = text_or(point, "measurement.stopped_by", "");
+    if (strcmp(stop, "finished") == 0)
+        fprintf(stream, ", finished at cycle %.0f", json_number_at(point, "cycles"));
+    fputs(strcmp(stop, "cap") == 0 ? " (at the cap)\n" : "\n", stream);
+}
+
+static void write_heading(const json_t *curve, char symbol, FILE *stream)
+{
+    fprintf(stream, "%c  ", symbol);
+    for (const char *at = text_or(curve, "label", ""); *at; at++)
+        fputc(iscntrl((unsigned char)*at) ? ' ' : *at, stream);
+    double stable = json_number_at(curve, "saturation");
+    double unstable = json_number_at(curve, "unstable_from");
+    if (stable > 0 && unstable > 0)
+        fprintf(stream, ": saturation between %g and %g", stable, unstable);
+    else if (stable > 0)
+        fprintf(stream, ": saturation at %g", stable);
+    else if (unstable > 0)
+        fprintf(stream, ": saturation below %g", unstable);
+    else
+        fputs(": saturation not reached", stream);
+    if (json_number_at(curve, "peak_throughput") >= 0)
+        fprintf(stream, ", peak throughput %.4g", json_number_at(curve, "peak_throughput"));
+    fprintf(stream, "\n %9s %9s %9s %9s %9s%s  status\n", "load", "accepted", "latency", "+/-",
+            "p99", json_at(curve, "model") ? "     model" : "");
+}
+
+typedef struct Plot {
+    double top_load, top_latency;
+    char cells[PLOT_HEIGHT][PLOT_WIDTH + 1];
+} Plot;
+
+/* Latency has no bound near saturation, so the plot ends at a few times that of a light load. */
+static void fit_plot(const json_t *curves, Plot *plot)
+{
+    enum { TALLEST = 4 };
+    double lightest = 0, highest = 0;
+    for (size_t i = 0; i < json_array_size(curves); i++) {
+        const json_t *points = json_at(json_array_get(curves, i), "points");
+        for (size_t k = 0; is_stable(json_array_get(points, k)); k++) {
+            double latency = json_number_at(json_array_get(points, k), "latency.mean");
+            lightest = k == 0 ? fmax(lightest, latency) : lightest;
+            highest = fmax(highest, latency);
+            plot->top_load = fmax(plot->top_load, load_of(json_array_get(points, k)));
+        }
+    }
+    plot->top_latency = lightest > 0 ? fmin(highest, TALLEST * lightest) : highest;
+}
+
+static void draw_curve(const json_t *points, char symbol, Plot *plot)
+{
+    for (size_t i = 0; is_stable(json_array_get(points, i)); i++) {
+        const json_t *point = json_array_get(points, i);
+        double x = load_of(point) / plot->top_load;
+        double y = json_number_at(point, "latency.mean") / plot->top_latency;
+        if (!(x >= 0 && y >= 0))
+            continue;
+        char *cell =
+            &plot->cells[lround(fmin(y, 1) * (PLOT_HEIGHT - 1))][lround(x * (PLOT_WIDTH - 1))];
+        *cell = (char)(*cell == ' ' || *cell == symbol ? symbol : '*');
+    }
+}
+
+static void write_plot(const json_t *curves, FILE *stream)
+{
+    Plot plot = {0};
+    fit_plot(curves, &plot);
+    if (!(plot.top_load > 0 && plot.top_latency > 0))
+        return;
+    for (size_t row = 0; row < PLOT_HEIGHT; row++)
+        memset(plot.cells[row], ' ', PLOT_WIDTH);
+    for (size_t i = 0; i < json_array_size(curves); i++)
+        draw_curve(json_at(json_array_get(curves, i), "points"), symbol_of(i), &plot);
+    fputs("latency (cycles)\n", stream);
+    for (int row = PLOT_HEIGHT - 1; row >= 0; row--) {
+        int length = PLOT_WIDTH;
+        while (length > 0 && plot.cells[row][length - 1] == ' ')
+            length--;
+        if (row == PLOT_HEIGHT - 1)
+            fprintf(stream, "%7.0f+", plot.top_latency);
+        else
+            fprintf(stream, "%8s", row ? "" : "0");
+        fprintf(stream, " |%.*s\n", length, plot.cells[row]);
+    }
+    memset(plot.cells[0], '-', PLOT_WIDTH);
+    fprintf(stream, "%8s +%s\n%10s0%46s%17g\n", "", plot.cells[0], "",
+            "load (flits a sender a cycle)", plot.top_load);
+}
+
+static weft_status write_text(const json_t *document, FILE *stream, weft_error *error)
+{
+    (void)error;
+    const json_t *curves = json_at(document, "curves");
+    for (size_t i = 0; i < json_array_size(curves); i++) {
+        const json_t *curve = json_array_get(curves, i), *points = json_at(curve, "points");
+        write_heading(curve, symbol_of(i), stream);
+        for (size_t k = 0; k < json_array_size(points); k++)
+            write_point(curve, json_array_get(points, k), stream);
+        fputc('\n', stream);
+    }
+    write_plot(curves, stream);
+    if (json_is_true(json_at(document, "interrupted")))
+        fputs("Interrupted: some points are missing.\n", stream);
+    return WEFT_OK;
+}
+
+static bool add_row(json_t *rows, const json_t *curve, json_t *point)
+{
+    json_t *row =
+        json_pack("{sO? so sO? sO?}", "label", json_at(curve, "label"), "load",
+                  json_measure(load_of(point)), "saturation", json_at(curve, "saturation"),
+                  "peak_throughput", json_at(curve, "peak_throughput"));
+    if (json_array_append_new(rows, row) != 0 || json_object_update(row, point) != 0)
+        return false;
+    json_object_del(row, "format");
+    json_t *config = json_incref(json_object_get(row, "config"));
+    /* The figures come first, and the many columns of options after them. */
+    json_object_del(row, "config");
+    bool done = !json_at(curve, "model") ||
+                json_object_set_new(row, "model_latency",
+                                    json_measure(predicted_latency(curve, load_of(point)))) == 0;
+    return (!config || json_object_set_new(row, "config", config) == 0) && done;
+}
+
+static weft_status write_csv(const json_t *document, FILE *stream, weft_error *error)
+{
+    const json_t *curves = json_at(document, "curves");
+    json_t *rows = json_array();
+    bool done = rows != NULL;
+    for (size_t i = 0; i < json_array_size(curves); i++) {
+        const json_t *curve = json_array_get(curves, i), *points = json_at(curve, "points");
+        for (size_t k = 0; done && k < json_array_size(points); k++)
+            done = add_row(rows, curve, json_array_get(points, k));
+    }
+    weft_status status = done ? csv_write_rows(rows, stream, error) : NO_MEMORY(error);
+    json_decref(rows);
+    return status;
+}
+
+const ResultWriter sweep_writer = {"weft-sweep/1", write_text, write_csv};

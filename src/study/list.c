@@ -1,0 +1,89 @@
+#include "core/error.h"
+#include "core/text.h"
+#include "formats/result.h"
+
+#include <weft/list.h>
+#include <weft/topology.h>
+
+static const struct {
+    const char *name, *other_names;
+} lists[WEFT_KIND_COUNT] = {
+    [WEFT_TOPOLOGY] = {"topologies", "topology"},
+    [WEFT_ROUTING] = {"routings", "routing"},
+    [WEFT_PATTERN] = {"patterns", "pattern|traffic"},
+    [WEFT_INJECTION] = {"injections", "injection"},
+    [WEFT_WORKLOAD] = {"workloads", "workload"},
+};
+
+static json_t *text_or_null(const char *text)
+{
+    return text ? json_user_text(text) : json_null();
+}
+
+static json_t *describe_parameter(const weft_parameter *parameter)
+{
+    static const char *const kinds[] = {"integer", "real", "flag", "choice",
+                                        "sides",   "text", "path", "spec"};
+    bool ranged = parameter->kind == WEFT_INTEGER || parameter->kind == WEFT_REAL ||
+                  parameter->kind == WEFT_SIDES;
+    return json_pack("{so ss so so so so so sb sb}", "name", json_user_text(parameter->name),
+                     "kind", kinds[parameter->kind], "help", text_or_null(parameter->help),
+                     "default", text_or_null(parameter->fallback), "choices",
+                     text_or_null(parameter->choices), "least",
+                     ranged ? json_measure(parameter->least) : json_null(), "most",
+                     ranged ? json_measure(parameter->most) : json_null(), "positional",
+                     parameter->positional, "required", parameter->required);
+}
+
+static bool add_entry(json_t *list, const weft_descriptor *about)
+{
+    json_t *entry = json_pack("{so so so s[]}", "name", json_user_text(about->name), "help",
+                              json_user_text(about->help), "topologies",
+                              text_or_null(about->topologies), "parameters");
+    bool done = json_array_append_new(list, entry) == 0;
+    for (const weft_parameter *at = about->parameters; done && at && at->name; at++)
+        done = json_array_append_new(json_object_get(entry, "parameters"),
+                                     describe_parameter(at)) == 0;
+    if (done && about->kind == WEFT_TOPOLOGY)
+        done = json_object_set_new(
+                   entry, "default_routing",
+                   text_or_null(((const weft_topology_descriptor *)about)->default_routing)) == 0;
+    return done;
+}
+
+static weft_status fill_lists(const weft_context *context, const char *wanted, json_t *document,
+                              weft_error *error)
+{
+    Suggestion suggestion = {.typed = wanted ? wanted : ""};
+    bool found = false;
+    for (weft_kind kind = 0; kind < WEFT_KIND_COUNT; kind++) {
+        json_t *list = json_array();
+        if (json_object_set_new(document, lists[kind].name, list) != 0)
+            return NO_MEMORY(error);
+        bool all = !wanted || names_equal(lists[kind].name, wanted) ||
+                   name_position(lists[kind].other_names, wanted) >= 0;
+        suggestion_consider(&suggestion, lists[kind].name);
+        const weft_descriptor *about;
+        for (size_t i = 0; (about = weft_context_at(context, kind, i)); i++) {
+            suggestion_consider(&suggestion, about->name);
+            if ((all || names_equal(about->name, wanted)) && !add_entry(list, about))
+                return NO_MEMORY(error);
+        }
+        found |= all || json_array_size(list) > 0;
+    }
+    return found ? WEFT_OK
+                 : BAD_INPUT(error, "there is nothing called '%.60s' to list%s", suggestion.typed,
+                             suggestion_text(&suggestion));
+}
+
+weft_status weft_list(const weft_context *context, const char *wanted, weft_result **result,
+                      weft_error *error)
+{
+    TRY(result_wrap(json_pack("{ss}", "format", "weft-list/1"), result, error));
+    weft_status status = fill_lists(context, wanted, (*result)->document, error);
+    if (status != WEFT_OK) {
+        weft_result_destroy(*result);
+        *result = NULL;
+    }
+    return status;
+}

@@ -1,0 +1,87 @@
+#include "study/sweep/checkpoint.h"
+
+#include "core/error.h"
+#include "core/value.h"
+#include "study/sweep/plan.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <weft/output.h>
+
+#define ADVICE "remove it, or choose another --output"
+
+static bool text_is(const json_t *document, const char *path, const char *expected)
+{
+    const char *text = json_string_value(json_at(document, path));
+    return text && strcmp(text, expected) == 0;
+}
+
+static const char *first_difference(const json_t *saved, const json_t *config)
+{
+    const weft_option *option;
+    for (size_t i = 0; (option = weft_option_at(i, NULL)); i++) {
+        const json_t *then = json_object_get(saved, option->value.name);
+        const json_t *now = json_object_get(config, option->value.name);
+        if ((then || now) && !json_equal(then, now))
+            return option->value.name;
+    }
+    return NULL;
+}
+
+static weft_status check_origin(const char *path, const json_t *saved, const json_t *config,
+                                weft_error *error)
+{
+    if (!text_is(saved, "format", "weft-sweep/1"))
+        return BAD_INPUT(error, "%s exists and is not from this sweep; " ADVICE, path);
+    const char *option = first_difference(json_object_get(saved, "config"), config);
+    if (option)
+        return BAD_INPUT(error, "%s is from a different sweep, with another --%s; " ADVICE, path,
+                         option);
+    if (!text_is(saved, "host.version", weft_version()))
+        return BAD_INPUT(error, "%s is from another version of weft; " ADVICE, path);
+    return WEFT_OK;
+}
+
+weft_status checkpoint_load(const char *path, const json_t *config, json_t **saved,
+                            weft_error *error)
+{
+    struct stat about;
+    *saved = NULL;
+    if (stat(path, &about) != 0 || about.st_size == 0)
+        return weft_output_check(path, error);
+    weft_result *result;
+    weft_status status = weft_result_load(path, &result, error);
+    if (status != WEFT_OK && status != WEFT_BAD_INPUT)
+        return status;
+    status = check_origin(path, result ? result->document : NULL, config, error);
+    if (status == WEFT_OK && result)
+        *saved = json_incref(result->document);
+    weft_result_destroy(result);
+    return status;
+}
+
+json_t *checkpoint_point(const json_t *saved, size_t curve, double load)
+{
+    const json_t *points = json_at(json_array_get(json_at(saved, "curves"), curve), "points");
+    for (size_t i = 0; i < json_array_size(points); i++) {
+        json_t *point = json_array_get(points, i);
+        /* A load with very many digits is kept as text. */
+        const json_t *asked = json_at(point, "config.load");
+        double value =
+            json_is_string(asked) ? value_real(json_string_value(asked)) : json_number_value(asked);
+        if ((load == OWN_LOAD || value == load) && json_is_string(json_at(point, "status")))
+            return point;
+    }
+    return NULL;
+}
+
+weft_status checkpoint_save(const char *path, const json_t *document, weft_error *error)
+{
+    weft_output *output;
+    TRY(weft_output_open(path, &output, error));
+    weft_status status = json_write(document, weft_output_stream(output), error);
+    if (status == WEFT_OK)
+        return weft_output_commit(output, error);
+    weft_output_abandon(output);
+    return status;
+}

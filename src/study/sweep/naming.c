@@ -1,0 +1,104 @@
+#include "study/sweep/naming.h"
+
+#include "study/setup.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_load(const weft_option *option)
+{
+    return strcmp(option->value.name, "load") == 0;
+}
+
+bool option_makes_curves(const weft_options *sweep, const weft_option *option)
+{
+    return option_is_repeated(sweep, option) && !is_load(option);
+}
+
+bool option_is_respelt(const weft_option *option)
+{
+    return (option->value.kind == WEFT_SPEC || option->value.kind == WEFT_TEXT) && !is_load(option);
+}
+
+/* Closes a memory stream and gives its text. */
+static json_t *finish_text(FILE *stream, char **text)
+{
+    json_t *string = fclose(stream) == 0 ? json_user_text(*text) : NULL;
+    free(*text);
+    return string;
+}
+
+json_t *curve_label(const weft_options *sweep, const weft_options *chosen,
+                    const weft_options *resolved)
+{
+    char *text;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream)
+        return NULL;
+    const char *separator = "";
+    const weft_option *option;
+    for (size_t i = 0; (option = weft_option_at(i, NULL)); i++) {
+        if (!option_makes_curves(sweep, option))
+            continue;
+        const char *name = option->value.name, *value = weft_options_text(chosen, name);
+        if (option->value.kind == WEFT_SPEC)
+            fprintf(stream, "%s%s", separator, value);
+        else
+            fprintf(stream, "%s%s=%s", separator, name, value);
+        separator = " ";
+    }
+    if (!*separator)
+        fprintf(stream, "%s %s %s", weft_options_text(chosen, "topology"),
+                weft_options_text(resolved, "routing"), weft_options_text(chosen, "traffic"));
+    return finish_text(stream, &text);
+}
+
+static void write_shell_word(const char *word, FILE *stream)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                "0123456789_-+=:,./@%";
+    if (!word[strspn(word, plain)]) {
+        fputs(word, stream);
+        return;
+    }
+    fputc('\'', stream);
+    for (; *word; word++) {
+        if (*word == '\'')
+            fputs("'\\'", stream);
+        fputc(*word, stream);
+    }
+    fputc('\'', stream);
+}
+
+static void write_flag(const weft_parameter *parameter, const char *value, FILE *stream)
+{
+    if (parameter->fallback && strcmp(value, parameter->fallback) == 0)
+        return;
+    fprintf(stream, " --%s", parameter->name);
+    if (parameter->kind == WEFT_FLAG && strcmp(value, "yes") == 0)
+        return;
+    fputc(parameter->kind == WEFT_FLAG ? '=' : ' ', stream);
+    write_shell_word(value, stream);
+}
+
+json_t *curve_command(const weft_options *chosen, const weft_options *resolved)
+{
+    char *text;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream)
+        return NULL;
+    fputs("weft sweep", stream);
+    const weft_option *option;
+    for (size_t i = 0; (option = weft_option_at(i, NULL)); i++) {
+        const char *name = option->value.name, *value;
+        if (option->host || !(option->commands & WEFT_FOR_SWEEP) ||
+            !weft_options_count(chosen, name))
+            continue;
+        const weft_options *source = option_is_respelt(option) ? resolved : chosen;
+        for (size_t k = 0; (value = weft_options_at(source, name, k)); k++)
+            write_flag(&option->value, value, stream);
+    }
+    return finish_text(stream, &text);
+}

@@ -1,0 +1,49 @@
+/* A sweep in progress. It says which points may run and takes their results, in any order; an
+   executor decides where they run. Only sweep_run_job may overlap with other calls. */
+#ifndef WEFT_STUDY_SWEEP_SWEEP_H
+#define WEFT_STUDY_SWEEP_SWEEP_H
+
+#include "study/sweep/curves.h"
+
+typedef struct Sweep {
+    const weft_context *context;
+    const weft_monitor *monitor;
+    const char *checkpoint; /* or NULL */
+    Curves curves;
+    uint32_t threads; /* for `host` */
+    size_t resumed;   /* points that the checkpoint held */
+    bool unsaved;
+    double began, next_save; /* by wall_seconds */
+} Sweep;
+
+typedef struct SweepJob {
+    size_t curve;
+    double load;
+} SweepJob;
+
+/* Reads the checkpoint, if there is one. A process that only runs jobs passes none. Call
+   sweep_close whether or not it succeeds. */
+weft_status sweep_open(const weft_context *context, const weft_options *options,
+                       const char *checkpoint, const weft_monitor *monitor, Sweep *sweep,
+                       weft_error *error);
+void sweep_close(Sweep *sweep);
+
+/* False if no job can start until another is given back, or if all are finished. */
+bool sweep_take(Sweep *sweep, SweepJob *job);
+
+/* Simulates a job on `threads` (0: as many as help). The caller destroys the result. */
+weft_status sweep_run_job(const Sweep *sweep, SweepJob job, uint32_t threads,
+                          const weft_monitor *monitor, weft_result **result, weft_error *error);
+
+/* Takes a reference to a job's weft-result/1, unless it was interrupted. */
+weft_status sweep_give(Sweep *sweep, SweepJob job, json_t *point, weft_error *error);
+
+/* Call it often: saves the checkpoint when that is due, and asks the monitor whether to go on. */
+weft_status sweep_poll(Sweep *sweep, bool *go_on, weft_error *error);
+
+bool sweep_finished(const Sweep *sweep);
+
+/* The weft-sweep/1, which is marked as interrupted unless all is finished. Saves it too. */
+weft_status sweep_conclude(Sweep *sweep, weft_result **result, weft_error *error);
+
+#endif
