@@ -1,5 +1,6 @@
 /* A run, and the estimate of one, as a short summary. */
 #include "report/fields.h"
+#include "report/workload_text.h"
 #include "report/writers.h"
 
 #include <math.h>
@@ -154,6 +155,7 @@ static weft_status write_run(const json_t *document, FILE *stream, weft_error *e
     write_classes(json_at(document, "classes"), stream);
     write_vc_occupancy(json_at(document, "vc_occupancy"), stream);
     write_extent(document, stream);
+    workload_write_text(document, stream);
     write_deadlock(json_at(document, "deadlock.cycle"), stream);
     write_series(json_at(document, "series"), stream);
     return WEFT_OK;

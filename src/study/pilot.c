@@ -16,12 +16,13 @@ static uint64_t choose_stride(const Pilot *pilot)
     return (uint64_t)fmax(stride, fmax(1, fmin(sim_host(pilot->sim).window, AMPLE_WINDOW)));
 }
 
-weft_status pilot_start(const Setup *setup, const weft_monitor *monitor, Pilot *pilot,
-                        weft_error *error)
+weft_status pilot_start(const Setup *setup, Observer *observer, const weft_monitor *monitor,
+                        Pilot *pilot, weft_error *error)
 {
     *pilot = (Pilot){.setup = setup,
                      .scale = scale_of(setup),
                      .monitor = monitor,
+                     .observer = observer,
                      .progress = {.activity = "starting", .unit = "cycles"}};
     pilot->outcome.interrupted = !monitor_progress(monitor, pilot->progress);
     TRY(sim_create(&setup->sim, &pilot->sim, error));
@@ -55,6 +56,7 @@ weft_status pilot_advance(Pilot *pilot, uint64_t until, weft_error *error)
     for (uint64_t now = sim_now(pilot->sim); now < until && !pilot_halted(pilot);) {
         now = until - now < 2 * pilot->stride ? until : now + pilot->stride;
         TRY(sim_advance(pilot->sim, now, error));
+        TRY(observer_collect(pilot->observer, pilot->sim, error));
         pilot->progress.done = (double)now;
         pilot->outcome.interrupted = !monitor_progress(pilot->monitor, pilot->progress);
     }

@@ -2,6 +2,7 @@
 #ifndef WEFT_STUDY_PILOT_H
 #define WEFT_STUDY_PILOT_H
 
+#include "study/observer.h"
 #include "study/outcome.h"
 #include "study/scale.h"
 
@@ -10,6 +11,7 @@ typedef struct Pilot {
     Sim *sim;
     Scale scale;
     const weft_monitor *monitor;
+    Observer *observer; /* or NULL */
     weft_progress progress;
     uint64_t stride; /* cycles between calls to the monitor */
     uint64_t next_deadlock_search;
@@ -18,8 +20,8 @@ typedef struct Pilot {
 } Pilot;
 
 /* Creates the simulation. Call pilot_finish whether or not it succeeds. */
-weft_status pilot_start(const Setup *setup, const weft_monitor *monitor, Pilot *pilot,
-                        weft_error *error);
+weft_status pilot_start(const Setup *setup, Observer *observer, const weft_monitor *monitor,
+                        Pilot *pilot, weft_error *error);
 void pilot_finish(Pilot *pilot);
 
 /* Simulates up to `until`, unless interrupted first, and takes the reading `now`. */

@@ -32,20 +32,31 @@ typedef struct Study {
     const weft_monitor *monitor;
     double began;
     Summary summary;
-    json_t *host; /* holds the latest simulation's `host` */
+    json_t *last_fields; /* those that only a live simulation can give */
 } Study;
 
-static weft_status simulate(Study *study, const Setup *setup, weft_error *error)
+static weft_status simulate(Study *study, const Setup *setup, Observer *observer, weft_error *error)
 {
     Pilot pilot;
-    weft_status status = pilot_start(setup, study->monitor, &pilot, error);
+    weft_status status = pilot_start(setup, observer, study->monitor, &pilot, error);
     if (status == WEFT_OK)
         status = procedure_run(&pilot, error);
     if (status == WEFT_OK)
         status = summary_add(&study->summary, setup, pilot.sim, &pilot.outcome, error);
     if (status == WEFT_OK)
-        status = outcome_describe_host(pilot.sim, study->began, study->host, error);
+        status = observer_finish(observer, pilot.sim, study->last_fields, error);
+    if (status == WEFT_OK)
+        status = outcome_describe_host(pilot.sim, study->began, study->last_fields, error);
     pilot_finish(&pilot);
+    return status;
+}
+
+static weft_status simulate_observed(Study *study, Setup *setup, weft_error *error)
+{
+    Observer *observer;
+    TRY(observer_open(setup, &observer, error));
+    weft_status status = simulate(study, setup, observer, error);
+    observer_close(observer);
     return status;
 }
 
@@ -60,7 +71,7 @@ static weft_status simulate_seed(Study *study, const Setup *first, uint64_t seed
         status = setup_create(first->context, options, first->sim.cluster, NULL, &setup, error);
     weft_options_destroy(options);
     TRY(status);
-    status = simulate(study, &setup, error);
+    status = simulate(study, &setup, NULL, error);
     setup_destroy(&setup);
     return status;
 }
@@ -78,24 +89,25 @@ static void warn_of_doubts(const Summary *summary, const weft_monitor *monitor)
                               "too narrow; give more --cycles, or none");
 }
 
-static weft_status simulate_seeds(const Setup *setup, const weft_monitor *monitor, double began,
+static weft_status simulate_seeds(Setup *setup, const weft_monitor *monitor, double began,
                                   json_t *document, weft_error *error)
 {
-    Study study = {monitor, began, .host = json_object()};
+    Study study = {monitor, began, .last_fields = json_object()};
     const Summary *summary = &study.summary;
     uint64_t seeds = (uint64_t)weft_options_integer(setup->options, "seeds");
-    weft_status status = study.host ? simulate(&study, setup, error) : NO_MEMORY(error);
+    weft_status status =
+        study.last_fields ? simulate_observed(&study, setup, error) : NO_MEMORY(error);
     for (uint64_t i = 1;
          status == WEFT_OK && i < seeds && !summary->interrupted && !summary->deadlock; i++)
         status = simulate_seed(&study, setup, setup->sim.seed + i, error);
     if (status == WEFT_OK)
         status = summary_describe(summary, setup, document, error);
-    if (status == WEFT_OK && json_object_update(document, study.host) != 0)
+    if (status == WEFT_OK && json_object_update(document, study.last_fields) != 0)
         status = NO_MEMORY(error);
     if (status == WEFT_OK)
         warn_of_doubts(summary, monitor);
     summary_destroy(&study.summary);
-    json_decref(study.host);
+    json_decref(study.last_fields);
     return status;
 }
 

@@ -120,7 +120,7 @@ static bool takes_load(const Builder *builder, const weft_options *chosen, doubl
     Setup setup;
     if (setup_at_load(builder, chosen, load, NULL, &setup, NULL) != WEFT_OK)
         return false;
-    bool matters = !setup.sim.driven && !scale_of(&setup).batch;
+    bool matters = !scale_of(&setup).batch;
     setup_destroy(&setup);
     return matters;
 }
@@ -233,10 +233,24 @@ static weft_status build_curve(Builder *builder, size_t index, const weft_option
     return status;
 }
 
+/* A file may serve several commands, but only what `config` records may shape the points. */
+static weft_status drop_foreign_options(weft_options *options, weft_error *error)
+{
+    if (weft_options_text(options, "workload"))
+        return options_blame(options, "workload",
+                             BAD_INPUT(error, "it has no load to sweep; use `weft run`"), error);
+    const weft_option *option;
+    for (size_t i = 0; (option = weft_option_at(i, NULL)); i++)
+        if (!(option->commands & WEFT_FOR_SWEEP))
+            weft_options_keep(options, option->value.name, SIZE_MAX);
+    return WEFT_OK;
+}
+
 static weft_status build_curves(Builder *builder, weft_error *error)
 {
     Curves *curves = builder->curves;
     size_t count;
+    TRY(drop_foreign_options(builder->options, error));
     router_reconcile_presets(builder->options);
     TRY(count_curves(builder->options, &count, error));
     if (!(curves->list = calloc(count, sizeof *curves->list)))
@@ -260,7 +274,6 @@ weft_status curves_create(const weft_context *context, const weft_options *optio
     Builder builder = {context, weft_options_clone(options), monitor, .curves = curves};
     if (!builder.options)
         return NO_MEMORY(error);
-    weft_options_keep(builder.options, "dry-run", SIZE_MAX);
     weft_status status = build_curves(&builder, error);
     weft_options_destroy(builder.options);
     return status;

@@ -5,7 +5,7 @@
 
 #include "formats/result.h"
 
-/* The load of a run whose options fix it: a workload, a batch, or a source with its own rates. */
+/* The load of a run whose options fix it: a batch, or a source with its own rates. */
 #define OWN_LOAD (-1.0)
 
 typedef struct PlanPoint {

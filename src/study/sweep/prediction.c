@@ -67,8 +67,6 @@ weft_status prediction_add(const weft_context *context, const Curve *curve,
     weft_status status =
         options_at_load(curve->options, curve->plan.points[0].load, &options, &cause);
     if (status == WEFT_OK)
-        status = weft_options_set(options, "compare", NULL, &cause);
-    if (status == WEFT_OK)
         status = predict(context, &curve->plan, options, monitor, &result, &cause);
     if (status == WEFT_OK && json_object_set(entry, "model", result->document) != 0)
         status = NO_MEMORY(&cause);
