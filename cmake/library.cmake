@@ -7,7 +7,8 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*.
 add_library(weft_objects OBJECT ${library_sources})
 set_target_properties(weft_objects PROPERTIES POSITION_INDEPENDENT_CODE ON
                                               C_VISIBILITY_PRESET hidden)
-target_compile_options(weft_objects PRIVATE -fno-semantic-interposition)
+# Packing neighbouring fields into vector registers only slows the engine's loops.
+target_compile_options(weft_objects PRIVATE -fno-semantic-interposition -fno-tree-slp-vectorize)
 target_compile_definitions(weft_objects PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
 target_include_directories(weft_objects PUBLIC include PRIVATE src)
 target_include_directories(weft_objects SYSTEM PUBLIC ${WEFT_RANDOM123_DIR})

@@ -47,6 +47,7 @@ typedef struct SimRouter {
     uint32_t vc_delay, switch_delay; /* at least 1 */
     uint32_t crossbar_delay, credit_delay;
     bool speculative;
+    bool combined_allocation; /* a speculating head bids for the switch only if it won its VC */
 
     double speedup; /* router steps a cycle, at least 1, taken to a thousandth */
     uint32_t input_speedup, output_speedup;

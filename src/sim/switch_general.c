@@ -91,9 +91,11 @@ static size_t gather_bids(Tile *tile)
         else
             bid++;
     }
-    for (size_t i = 0; i < worker->speculating.count; i++)
-        *bid++ =
+    for (size_t i = 0; i < worker->speculating.count; i++) {
+        *bid =
             bid_for(tile, worker->speculating.items[i].vc, worker->speculating.items[i].output, 0);
+        bid += !tile->sim->config.router.combined_allocation || can_move(bid);
+    }
     tile->ready.count = worker->speculating.count = 0;
     return (size_t)(bid - worker->bids);
 }

@@ -42,6 +42,7 @@ static SimRouter random_router(Dice *dice)
         return router;
     router.vc_delay += one_in(dice, 4) ? 2 : 0;
     router.speculative = one_in(dice, 3);
+    router.combined_allocation = one_in(dice, 2);
     router.input_speedup += one_in(dice, 4) ? 1 + roll(dice, 2) : 0;
     router.output_speedup += one_in(dice, 5);
     router.passes += one_in(dice, 3) ? 1 + roll(dice, 3) : 0;

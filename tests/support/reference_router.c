@@ -369,6 +369,8 @@ static int64_t bid_of(const Network *net, const Router *router, const Buffer *bu
 {
     if (buffer->stage == ACTIVE && can_send(router, buffer))
         return (INT64_C(1) << 40) + priority(net, buffer);
+    if (net->options->combined_allocation && !can_send(router, buffer))
+        return -1;
     return buffer->speculates ? priority(net, buffer) : -1;
 }
 
