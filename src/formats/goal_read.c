@@ -56,10 +56,12 @@ static weft_status skip_to_word(Parser *parser, weft_error *error)
             parser->rest = rest;
             return WEFT_OK;
         }
-        char *line = NULL;
-        if (!*rest)
-            TRY(input_line(parser->input, &line, error));
-        parser->rest = *rest ? rest : line;
+        parser->rest = rest;
+        if (*rest)
+            continue;
+        char *line;
+        TRY(input_line(parser->input, &line, error));
+        parser->rest = line;
         if (!parser->rest)
             return parser->in_comment
                        ? BAD_LINE(parser->input, error, "a comment is never closed; add */")
