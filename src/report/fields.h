@@ -4,11 +4,36 @@
 
 #include "formats/result.h"
 
+#include <math.h>
+#include <string.h>
+
 /* The text at a path such as "config.routing", or else `fallback`. */
 static inline const char *text_or(const json_t *document, const char *path, const char *fallback)
 {
     const char *text = json_string_value(json_at(document, path));
     return text ? text : fallback;
+}
+
+/* An entry of a list, or NaN if it is no number. */
+static inline double number_in(const json_t *list, size_t index)
+{
+    const json_t *value = json_array_get(list, index);
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+/* Whether a byte of UTF-8 is not the first of its character. */
+static inline bool continues_character(char byte)
+{
+    return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
+/* The length of the longest start of UTF-8 text that has at most `most` bytes. */
+static inline size_t whole_characters(const char *text, size_t most)
+{
+    size_t length = strnlen(text, most);
+    while (continues_character(text[length]))
+        length--;
+    return length;
 }
 
 #endif

@@ -1,0 +1,70 @@
+#include "formats/shell_command.h"
+
+#include "core/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void write_word(const char *word, FILE *stream)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-./:=@_";
+    if (*word && !word[strspn(word, plain)]) {
+        fputs(word, stream);
+        return;
+    }
+    fputc('\'', stream);
+    for (; *word; word++)
+        if (*word == '\'')
+            fputs("'\\''", stream);
+        else
+            fputc(*word, stream);
+    fputc('\'', stream);
+}
+
+static void write_option(const char *name, const json_t *value, bool repeated, FILE *stream)
+{
+    char number[REAL_TEXT_SIZE];
+    const char *text = json_string_value(value);
+    if (json_is_boolean(value))
+        text = json_is_true(value) ? "yes" : "no";
+    else if (json_is_integer(value))
+        snprintf(number, sizeof number, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+    else if (json_is_real(value))
+        format_real(json_real_value(value), number);
+    if (json_is_number(value))
+        text = number;
+    const weft_option *option = weft_option_find(name);
+    /* What no file may set must not reach a command line by way of one. */
+    if (!text || !option || option->command_line_only)
+        return;
+    if (!repeated && option->value.fallback && !strcmp(text, option->value.fallback))
+        return;
+    fputs(" --", stream);
+    fputs(option->value.name, stream);
+    if (json_is_true(value))
+        return;
+    fputc(json_is_false(value) ? '=' : ' ', stream);
+    write_word(text, stream);
+}
+
+json_t *shell_command(const char *verb, const json_t *config)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream)
+        return NULL;
+    fprintf(stream, "weft %s", verb);
+    json_t *object = (json_t *)config; /* Jansson's iterators take no const */
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
+        const json_t *value = json_object_iter_value(at);
+        write_option(json_object_iter_key(at), value, false, stream);
+        for (size_t i = 0; i < json_array_size(value); i++)
+            write_option(json_object_iter_key(at), json_array_get(value, i), true, stream);
+    }
+    bool written = !ferror(stream);
+    json_t *command = fclose(stream) == 0 && written ? json_string(text) : NULL;
+    free(text);
+    return command;
+}

@@ -1,0 +1,11 @@
+/* The command line that a result's `config` stands for. */
+#ifndef WEFT_FORMATS_SHELL_COMMAND_H
+#define WEFT_FORMATS_SHELL_COMMAND_H
+
+#include "formats/result.h"
+
+/* "weft VERB --name value ...", quoted for a POSIX shell, as a JSON string. Values that equal the
+   option table's default are left out. NULL if memory runs out. */
+json_t *shell_command(const char *verb, const json_t *config);
+
+#endif

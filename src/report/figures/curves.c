@@ -1,0 +1,231 @@
+#include "report/figures/curves.h"
+
+#include "core/array.h"
+#include "core/error.h"
+#include "formats/shell_command.h"
+#include "report/fields.h"
+#include "report/figures/damage.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool point_is_stable(const ShownPoint *point)
+{
+    return strcmp(text_or(point->result, "status", ""), "ok") == 0;
+}
+
+/* The new curve is the set's last. It takes over `label`. */
+static weft_status add_curve(CurveSet *set, const char *source, const json_t *config, json_t *label,
+                             weft_error *error)
+{
+    if (!label || !ARRAY_RESERVE(set->curves, set->capacity, set->count + 1)) {
+        json_decref(label);
+        return NO_MEMORY(error);
+    }
+    set->curves[set->count] = (ShownCurve){.label = label,
+                                           .source = source,
+                                           .config = config,
+                                           .saturation = NAN,
+                                           .peak_throughput = NAN,
+                                           .number = set->count + 1};
+    set->count++;
+    return WEFT_OK;
+}
+
+static ShownCurve *last_curve(const CurveSet *set)
+{
+    return &set->curves[set->count - 1];
+}
+
+static weft_status add_point(ShownCurve *curve, const json_t *result, weft_error *error)
+{
+    if (!ARRAY_RESERVE(curve->points, curve->capacity, curve->count + 1))
+        return NO_MEMORY(error);
+    curve->points[curve->count] =
+        (ShownPoint){result, json_number_at(result, "offered"), curve->count};
+    curve->count++;
+    return WEFT_OK;
+}
+
+/* Adds `part` of each point that has it, or with NULL the points themselves. */
+static weft_status add_points(ShownCurve *curve, const json_t *points, const char *part,
+                              weft_error *error)
+{
+    for (size_t i = 0; i < json_array_size(points); i++) {
+        const json_t *point = json_array_get(points, i);
+        if (part)
+            point = json_object_get(point, part);
+        if (json_is_object(point))
+            TRY(add_point(curve, point, error));
+    }
+    return WEFT_OK;
+}
+
+static json_t *label_of(const json_t *config)
+{
+    return json_sprintf("%s, %s, %s", text_or(config, "topology", "?"),
+                        text_or(config, "routing", "?"),
+                        text_or(config, "workload", text_or(config, "traffic", "?")));
+}
+
+static bool differs_only_in_load(const json_t *config, const json_t *other)
+{
+    json_t *object = (json_t *)config; /* Jansson's iterators take no const */
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
+        const char *name = json_object_iter_key(at);
+        if (strcmp(name, "load") != 0 &&
+            !json_equal(json_object_iter_value(at), json_object_get(other, name)))
+            return false;
+    }
+    return json_object_size(config) == json_object_size(other) && json_at(config, "load") &&
+           !json_equal(json_at(config, "load"), json_at(other, "load"));
+}
+
+static weft_status add_run(CurveSet *set, const char *source, const json_t *run, weft_error *error)
+{
+    const json_t *config = json_at(run, "config");
+    for (size_t i = 0; i < set->count; i++)
+        if (set->curves[i].from_runs && differs_only_in_load(set->curves[i].config, config))
+            return add_point(&set->curves[i], run, error);
+    TRY(add_curve(set, source, config, label_of(config), error));
+    last_curve(set)->from_runs = true;
+    return add_point(last_curve(set), run, error);
+}
+
+static weft_status add_prediction(CurveSet *set, const char *source, const json_t *model,
+                                  bool follows_simulation, weft_error *error)
+{
+    const json_t *config = json_at(model, "config"), *points = json_at(model, "points");
+    json_t *subject = follows_simulation ? json_incref(last_curve(set)->label) : label_of(config);
+    json_t *label = subject ? json_sprintf("%s (%s model)", json_string_value(subject),
+                                           text_or(config, "variant", "analytical"))
+                            : NULL;
+    json_decref(subject);
+    TRY(add_curve(set, source, config, label, error));
+    ShownCurve *curve = last_curve(set);
+    curve->is_model = true;
+    curve->follows_simulation = follows_simulation;
+    curve->saturation = json_number_at(model, "saturation");
+    if (!(curve->command = shell_command("model", config)))
+        return NO_MEMORY(error);
+    return points ? add_points(curve, points, NULL, error) : add_point(curve, model, error);
+}
+
+static weft_status add_model(CurveSet *set, const char *source, const json_t *model,
+                             weft_error *error)
+{
+    const json_t *config = json_at(model, "config");
+    bool compared = json_is_object(json_at(model, "points.0.simulation"));
+    if (compared) {
+        TRY(add_curve(set, source, config, label_of(config), error));
+        TRY(add_points(last_curve(set), json_at(model, "points"), "simulation", error));
+        if (!(last_curve(set)->command = shell_command("model", config)))
+            return NO_MEMORY(error);
+    }
+    return add_prediction(set, source, model, compared, error);
+}
+
+static weft_status add_sweep(CurveSet *set, const char *source, const json_t *sweep,
+                             weft_error *error)
+{
+    const json_t *curves = json_at(sweep, "curves");
+    for (size_t i = 0; i < json_array_size(curves); i++) {
+        const json_t *swept = json_array_get(curves, i);
+        TRY(add_curve(set, source, json_at(swept, "points.0.config"),
+                      json_copy(json_at(swept, "label")), error));
+        ShownCurve *curve = last_curve(set);
+        curve->saturation = json_number_at(swept, "saturation");
+        curve->peak_throughput = json_number_at(swept, "peak_throughput");
+        if (json_is_string(json_at(swept, "command")) &&
+            !(curve->command = json_copy(json_at(swept, "command"))))
+            return NO_MEMORY(error);
+        TRY(add_points(curve, json_at(swept, "points"), NULL, error));
+        if (json_is_object(json_at(swept, "model")))
+            TRY(add_prediction(set, source, json_at(swept, "model"), true, error));
+    }
+    return WEFT_OK;
+}
+
+static weft_status add_source(CurveSet *set, const weft_report_source *source, weft_error *error)
+{
+    static const struct {
+        const char *format;
+        weft_status (*refuse_damage)(const json_t *document, weft_error *error);
+        weft_status (*add)(CurveSet *set, const char *source, const json_t *document,
+                           weft_error *error);
+    } kinds[] = {{"weft-result/1", refuse_damaged_run, add_run},
+                 {"weft-sweep/1", refuse_damaged_sweep, add_sweep},
+                 {"weft-model/1", refuse_damaged_model, add_model}};
+    const json_t *document = source->result->document;
+    const char *format = text_or(document, "format", "?");
+    const char *name = source->name ? source->name : "a result";
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        weft_error damage;
+        if (strcmp(format, kinds[i].format) != 0)
+            continue;
+        if (kinds[i].refuse_damage(document, &damage) != WEFT_OK)
+            return BAD_INPUT(error, "%.300s is damaged: %s; mend it, or make the result again",
+                             name, damage.message);
+        return kinds[i].add(set, name, document, error);
+    }
+    return BAD_INPUT(error,
+                     "%.300s is a %.60s, but a report takes the results of run, sweep and "
+                     "model (weft-result/1, weft-sweep/1, weft-model/1)",
+                     name, format);
+}
+
+static int by_load(const void *left, const void *right)
+{
+    const ShownPoint *a = left, *b = right;
+    double first = isnan(a->offered) ? -1 : a->offered;
+    double second = isnan(b->offered) ? -1 : b->offered;
+    if (first != second)
+        return first < second ? -1 : 1;
+    return (a->order > b->order) - (a->order < b->order);
+}
+
+/* A command a point, each on its own line. */
+static weft_status spell_runs(ShownCurve *curve, weft_error *error)
+{
+    curve->command = json_string("");
+    for (size_t i = 0; i < curve->count && curve->command; i++) {
+        json_t *before = curve->command;
+        json_t *line = shell_command("run", json_at(curve->points[i].result, "config"));
+        curve->command = line ? json_sprintf("%s%s%s", json_string_value(before), i ? "\n" : "",
+                                             json_string_value(line))
+                              : NULL;
+        json_decref(before);
+        json_decref(line);
+    }
+    return curve->command ? WEFT_OK : NO_MEMORY(error);
+}
+
+weft_status curve_set_read(const weft_report_source *sources, size_t count, CurveSet *set,
+                           weft_error *error)
+{
+    *set = (CurveSet){0};
+    for (size_t i = 0; i < count; i++)
+        TRY(add_source(set, &sources[i], error));
+    for (size_t i = 0; i < set->count; i++) {
+        ShownCurve *curve = &set->curves[i];
+        if (curve->count)
+            qsort(curve->points, curve->count, sizeof *curve->points, by_load);
+        if (!curve->command)
+            TRY(spell_runs(curve, error));
+    }
+    return WEFT_OK;
+}
+
+void shown_curve_free(ShownCurve *curve)
+{
+    json_decref(curve->label);
+    json_decref(curve->command);
+    free(curve->points);
+}
+
+void curve_set_free(CurveSet *set)
+{
+    for (size_t i = 0; i < set->count; i++)
+        shown_curve_free(&set->curves[i]);
+    free(set->curves);
+}

@@ -1,0 +1,50 @@
+/* The results of a report as one list of curves. Everything points into the results. */
+#ifndef WEFT_REPORT_FIGURES_CURVES_H
+#define WEFT_REPORT_FIGURES_CURVES_H
+
+#include "formats/result.h"
+
+#include <weft/report.h>
+
+enum { MOST_SHOWN_CURVES = 64 };
+
+typedef struct ShownPoint {
+    const json_t *result; /* of a run, or one point of the model */
+    double offered;       /* NaN for a workload */
+    size_t order;         /* in which it was given */
+} ShownPoint;
+
+typedef struct ShownCurve {
+    json_t *label, *command; /* strings, which the curve owns */
+    const char *source;
+    const json_t *config;
+    ShownPoint *points; /* by rising load */
+    size_t count, capacity;
+    double saturation, peak_throughput; /* NaN if unknown */
+    size_t number;                      /* from 1, among all the curves of the results */
+    size_t style;                       /* which a model shares with its simulation */
+    bool is_model;
+    bool follows_simulation; /* a model of the curve numbered one before */
+    bool from_runs;          /* further runs may join it */
+} ShownCurve;
+
+typedef struct CurveSet {
+    ShownCurve *curves;
+    size_t count, capacity;
+} CurveSet;
+
+/* Checks the results and gathers their curves. Free the set whether or not this succeeds. */
+weft_status curve_set_read(const weft_report_source *sources, size_t count, CurveSet *set,
+                           weft_error *error);
+void curve_set_free(CurveSet *set);
+void shown_curve_free(ShownCurve *curve);
+
+static inline const char *shown_label(const ShownCurve *curve)
+{
+    return json_string_value(curve->label);
+}
+
+/* Only then does its latency mean anything. */
+bool point_is_stable(const ShownPoint *point);
+
+#endif

@@ -1,0 +1,258 @@
+#include "report/figures/figures.h"
+
+#include "core/error.h"
+#include "report/fields.h"
+#include "report/figures/chart.h"
+#include "report/figures/link_map.h"
+
+#include <stdlib.h>
+
+#define OFFERED "offered load (flits/endpoint/cycle)"
+#define TIME "time (cycles)"
+#define LATENCY "latency (cycles)"
+#define NEEDS_SERIES "a time series; run with --interval"
+
+typedef struct Figure Figure;
+
+/* Adds one curve to a chart. */
+typedef void (*Tracer)(const Figure *figure, const CurveSet *set, size_t index, double load,
+                       Chart *chart);
+
+struct Figure {
+    FigureFacts facts;
+    const char *x_label, *y_label;
+    Tracer trace;
+    const char *column; /* of a time series */
+};
+
+/* Where a model is drawn as a line, its simulation is drawn as symbols alone. */
+static void trace_latency(const Figure *figure, const CurveSet *set, size_t index, double load,
+                          Chart *chart)
+{
+    static const double times_least_latency = 6;
+    (void)figure, (void)load;
+    const ShownCurve *curve = &set->curves[index];
+    bool has_model = index + 1 < set->count && curve[1].follows_simulation;
+    Mark mark = curve->is_model ? MARK_LINE : has_model ? MARK_SYMBOLS : MARK_LINE_AND_SYMBOLS;
+    double least = NAN;
+    chart_begin_line(chart, shown_label(curve), curve->style, mark,
+                     curve->is_model ? NAN : curve->saturation);
+    for (const ShownPoint *point = curve->points; point != curve->points + curve->count; point++) {
+        double latency = json_number_at(point->result, "latency.mean");
+        if (!point_is_stable(point))
+            continue;
+        least = fmin(least, latency);
+        chart_add(chart, point->offered, latency, json_number_at(point->result, "latency.ci95"));
+    }
+    chart_end_line(chart);
+    chart->y_cap = fmax(chart->y_cap, times_least_latency * least);
+}
+
+static void trace_throughput(const Figure *figure, const CurveSet *set, size_t index, double load,
+                             Chart *chart)
+{
+    (void)figure, (void)load;
+    const ShownCurve *curve = &set->curves[index];
+    chart->diagonal = true;
+    chart_begin_line(chart, shown_label(curve), curve->style, MARK_LINE_AND_SYMBOLS, NAN);
+    for (const ShownPoint *point = curve->points; point != curve->points + curve->count; point++)
+        chart_add(chart, point->offered, json_number_at(point->result, "accepted"),
+                  json_number_at(point->result, "accepted_ci95"));
+    chart_end_line(chart);
+}
+
+/* Begins the line of a curve's point with a list at `path`, and returns its result or NULL. */
+static const json_t *begin_point(const ShownCurve *curve, const char *path, double load, Mark mark,
+                                 Chart *chart)
+{
+    char name[POINT_NAME_SIZE];
+    const ShownPoint *point = point_with(curve, path, load);
+    if (point)
+        chart_begin_line(chart, name_shown_point(curve, point, name), curve->style, mark, NAN);
+    return point ? point->result : NULL;
+}
+
+typedef struct Histogram {
+    const json_t *edges, *packets;
+    size_t bins;
+    double total;
+} Histogram;
+
+static bool begin_histogram(const ShownCurve *curve, double load, Mark mark, Chart *chart,
+                            Histogram *histogram)
+{
+    const json_t *run = begin_point(curve, "latency_distribution.packets", load, mark, chart);
+    *histogram = (Histogram){.edges = json_at(run, "latency_distribution.edges"),
+                             .packets = json_at(run, "latency_distribution.packets")};
+    histogram->bins = json_array_size(histogram->packets);
+    for (size_t bin = 0; bin < histogram->bins; bin++)
+        histogram->total += number_in(histogram->packets, bin);
+    return run != NULL;
+}
+
+static void trace_distribution(const Figure *figure, const CurveSet *set, size_t index, double load,
+                               Chart *chart)
+{
+    static const double share_shown = 0.995;
+    (void)figure;
+    Histogram histogram;
+    if (!begin_histogram(&set->curves[index], load, MARK_LINE, chart, &histogram))
+        return;
+    double shown = 0;
+    for (size_t bin = 0; bin < histogram.bins && shown < share_shown; bin++) {
+        double share = number_in(histogram.packets, bin) / histogram.total;
+        double from = number_in(histogram.edges, bin), to = number_in(histogram.edges, bin + 1);
+        if (bin == 0 && !isnan(share))
+            chart_add(chart, from, 0, 0);
+        chart_add(chart, from, 100 * share / (to - from), 0);
+        chart_add(chart, to, 100 * share / (to - from), 0);
+        shown += share;
+    }
+    chart_end_line(chart);
+}
+
+static void trace_tail(const Figure *figure, const CurveSet *set, size_t index, double load,
+                       Chart *chart)
+{
+    (void)figure;
+    Histogram histogram;
+    if (!begin_histogram(&set->curves[index], load, MARK_LINE_WITH_LANDMARKS, chart, &histogram))
+        return;
+    chart->logarithmic = true;
+    double slower = histogram.total;
+    for (size_t bin = 0; bin < histogram.bins; bin++) {
+        chart_add(chart, number_in(histogram.edges, bin), slower / histogram.total, 0);
+        slower -= number_in(histogram.packets, bin);
+    }
+    chart_end_line(chart);
+}
+
+/* A long series is averaged down to what a figure can show. */
+static void trace_series(const Figure *figure, const CurveSet *set, size_t index, double load,
+                         Chart *chart)
+{
+    enum { MOST_SAMPLES = 1000 };
+    const json_t *run =
+        begin_point(&set->curves[index], figure->column, load, MARK_LINE_WITH_LANDMARKS, chart);
+    if (!run)
+        return;
+    const json_t *cycles = json_at(run, "series.cycle"), *values = json_at(run, figure->column);
+    size_t count = json_array_size(values), stride = (count - 1) / MOST_SAMPLES + 1;
+    for (size_t first = 0; first < count; first += stride) {
+        double sum = 0, known = 0;
+        for (size_t i = first; i < first + stride; i++) {
+            if (!isnan(number_in(values, i))) {
+                sum += number_in(values, i);
+                known++;
+            }
+        }
+        chart_add(chart, number_in(cycles, first), known > 0 ? sum / known : NAN, 0);
+    }
+    chart_end_line(chart);
+}
+
+static const Figure figures[FIGURE_KINDS] = {
+    [FIGURE_LATENCY] = {{"Latency against load",
+                         "Bars are 95% intervals. A dotted upright line marks a saturation load; "
+                         "saturated points have no latency. A model is a line without symbols.",
+                         "a point with an offered load that is not saturated"},
+                        OFFERED,
+                        "mean " LATENCY,
+                        trace_latency,
+                        NULL},
+    [FIGURE_THROUGHPUT] = {{"Accepted against offered load",
+                            "A curve leaves the grey diagonal where the network saturates.",
+                            "a simulated point with an offered load"},
+                           OFFERED,
+                           "accepted (flits/endpoint/cycle)",
+                           trace_throughput,
+                           NULL},
+    [FIGURE_DISTRIBUTION] = {{"Latency distribution", "The fastest 99.5% of measured packets.",
+                              "a simulation that delivered packets"},
+                             LATENCY,
+                             "packets (% a cycle of latency)",
+                             trace_distribution,
+                             NULL},
+    [FIGURE_TAIL] = {{"Tail of the latency distribution",
+                      "The share of measured packets that took at least so long.",
+                      "a simulation that delivered packets"},
+                     LATENCY,
+                     "share of packets this slow",
+                     trace_tail,
+                     NULL},
+    [FIGURE_LATENCY_SERIES] = {{"Latency over time",
+                                "By the cycle in which packets were created, warm-up included.",
+                                NEEDS_SERIES},
+                               TIME,
+                               "mean " LATENCY,
+                               trace_series,
+                               "series.latency"},
+    [FIGURE_THROUGHPUT_SERIES] = {{"Throughput over time", "Warm-up included.", NEEDS_SERIES},
+                                  TIME,
+                                  "accepted (flits/endpoint/cycle)",
+                                  trace_series,
+                                  "series.throughput"},
+    [FIGURE_MINIMAL_SERIES] = {{"Minimal paths over time",
+                                "The share of packets that took no detour.", NEEDS_SERIES},
+                               TIME,
+                               "share of packets routed minimally",
+                               trace_series,
+                               "series.minimal_share"},
+    [FIGURE_BIAS_SERIES] = {{"Routing bias over time", "The mean that the routing reported.",
+                             "a time series of a routing that learns a bias; run with --interval"},
+                            TIME,
+                            "mean bias (flits)",
+                            trace_series,
+                            "series.mean_bias"},
+    [FIGURE_LINKS] =
+        {{"Link load", "", "link loads; run with --link-load"}, NULL, NULL, NULL, NULL},
+};
+
+FigureFacts figure_facts(FigureKind kind)
+{
+    return figures[kind].facts;
+}
+
+static weft_status write_chart(const Figure *figure, const CurveSet *set, double load,
+                               const Canvas *canvas, FILE *script, bool *drawn, weft_error *error)
+{
+    Chart *chart = calloc(1, sizeof *chart);
+    if (!chart)
+        return NO_MEMORY(error);
+    chart->script = script;
+    chart->x_label = figure->x_label;
+    chart->y_label = figure->y_label;
+    for (size_t i = 0; i < set->count; i++)
+        if (set->curves[i].count)
+            figure->trace(figure, set, i, load, chart);
+    *drawn = chart_finish(chart, canvas);
+    free(chart);
+    return WEFT_OK;
+}
+
+static weft_status write_first_link_map(const CurveSet *set, double load, const Canvas *canvas,
+                                        FILE *script, bool *drawn, weft_error *error)
+{
+    for (size_t i = 0; i < set->count; i++) {
+        const ShownPoint *point = point_with(&set->curves[i], LINK_LOADS, load);
+        *drawn = point != NULL;
+        if (point)
+            return link_map_write(point->result, canvas, script, error);
+    }
+    return WEFT_OK;
+}
+
+weft_status figure_draw(FigureKind kind, const CurveSet *set, double load, const Canvas *canvas,
+                        FILE *stream, bool *drawn, weft_error *error)
+{
+    FILE *script;
+    *drawn = false;
+    TRY(script_create(&script, error));
+    weft_status status = kind == FIGURE_LINKS
+                             ? write_first_link_map(set, load, canvas, script, drawn, error)
+                             : write_chart(&figures[kind], set, load, canvas, script, drawn, error);
+    if (status == WEFT_OK && *drawn)
+        status = script_run(script, canvas, stream, error);
+    fclose(script);
+    return status;
+}

@@ -1,0 +1,34 @@
+/* The figures that a report can hold. */
+#ifndef WEFT_REPORT_FIGURES_FIGURES_H
+#define WEFT_REPORT_FIGURES_FIGURES_H
+
+#include "report/figures/curves.h"
+#include "report/figures/gnuplot.h"
+
+/* In the order of the choices of --figure. */
+typedef enum FigureKind {
+    FIGURE_LATENCY,
+    FIGURE_THROUGHPUT,
+    FIGURE_DISTRIBUTION,
+    FIGURE_TAIL,
+    FIGURE_LATENCY_SERIES,
+    FIGURE_THROUGHPUT_SERIES,
+    FIGURE_MINIMAL_SERIES,
+    FIGURE_BIAS_SERIES,
+    FIGURE_LINKS, /* of the first curve that has link loads */
+    FIGURE_KINDS
+} FigureKind;
+
+typedef struct FigureFacts {
+    const char *heading, *caption;
+    const char *needs; /* the data that it draws, and how to get it */
+} FigureFacts;
+
+FigureFacts figure_facts(FigureKind kind);
+
+/* Writes a figure to `stream`, or nothing if the curves have no data for it. Figures of one point
+   a curve take the nearest to `load`. */
+weft_status figure_draw(FigureKind kind, const CurveSet *set, double load, const Canvas *canvas,
+                        FILE *stream, bool *drawn, weft_error *error);
+
+#endif

@@ -1,0 +1,43 @@
+/* Scripts for gnuplot, and running it. It gets no file name and no shell, and users' text reaches
+   it only through script_text. */
+#ifndef WEFT_REPORT_FIGURES_GNUPLOT_H
+#define WEFT_REPORT_FIGURES_GNUPLOT_H
+
+#include <stdio.h>
+#include <weft/report.h>
+
+typedef struct Canvas {
+    weft_report_format format; /* HTML means SVG that stands inside a page */
+    double width, height;      /* inches; a height of 0 leaves it to the figure */
+    const char *title;         /* UTF-8, or NULL */
+    unsigned serial;           /* keeps the ids of one page's figures apart */
+} Canvas;
+
+/* An empty file with no name. The caller closes it. */
+weft_status script_create(FILE **script, weft_error *error);
+
+/* Chooses the terminal and writes what all figures share. `height` is what the figure would like,
+   in inches, without a title. */
+void script_begin(FILE *script, const Canvas *canvas, double height);
+
+/* The characters of a legend or a title that fit across the canvas. */
+size_t canvas_characters(const Canvas *canvas);
+
+/* Writes UTF-8 as a quoted string of one line, with its middle cut out if it has more than `most`
+   characters. */
+void script_text(FILE *script, const char *text, size_t most);
+size_t count_characters(const char *text);
+
+/* Writes a space and a number, in any locale. */
+void script_number(FILE *script, double value);
+
+/* Writes a row of a data block. */
+void script_row(FILE *script, size_t count, const double *values);
+
+/* Writes "set NAME [LEAST:MOST]". NaN leaves an end to gnuplot. */
+void script_range(FILE *script, const char *name, double least, double most);
+
+/* Runs the script and writes the figure to `stream`. */
+weft_status script_run(FILE *script, const Canvas *canvas, FILE *stream, weft_error *error);
+
+#endif

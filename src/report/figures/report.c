@@ -1,0 +1,135 @@
+/* From results and options to a page, a figure or a table of link loads. */
+#include "core/error.h"
+#include "core/text.h"
+#include "formats/csv.h"
+#include "report/figures/figures.h"
+#include "report/figures/link_map.h"
+#include "report/figures/page.h"
+#include "report/figures/selection.h"
+
+#include <stdlib.h>
+
+static unsigned asked_figures(const weft_options *options)
+{
+    const char *choices = weft_option_find("figure")->value.choices;
+    unsigned kinds = 0;
+    for (size_t i = 0; i < weft_options_count(options, "figure"); i++)
+        kinds |= 1U << name_position(choices, weft_options_at(options, "figure", i));
+    return kinds;
+}
+
+static weft_status refuse_absent(FigureKind kind, weft_error *error)
+{
+    return BAD_INPUT(error, "there is nothing to show, for that needs %s",
+                     figure_facts(kind).needs);
+}
+
+static weft_status write_one_figure(const CurveSet *set, double load, const Canvas *canvas,
+                                    unsigned kinds, FILE *stream, weft_error *error)
+{
+    if (kinds & (kinds - 1))
+        return BAD_INPUT(error,
+                         "--figure: this file holds one figure; write an .html page for more");
+    bool drawn = false;
+    for (FigureKind kind = 0; kind < FIGURE_KINDS && !drawn; kind++)
+        if (!kinds || kinds >> kind & 1)
+            TRY(figure_draw(kind, set, load, canvas, stream, &drawn, error));
+    return drawn ? WEFT_OK
+                 : refuse_absent(kinds ? (FigureKind)__builtin_ctz(kinds) : FIGURE_LATENCY, error);
+}
+
+static bool add_link_rows(const ShownCurve *curve, const ShownPoint *point, json_t *rows)
+{
+    const json_t *run = point->result, *loads = json_at(run, LINK_LOADS);
+    const json_t *from = json_at(run, "link_load.from"), *port = json_at(run, "link_load.port");
+    const json_t *to = json_at(run, "link_load.to");
+    for (size_t i = 0; i < json_array_size(loads); i++) {
+        json_t *row = json_pack("{sO so sO sO sO sO}", "label", curve->label, "offered",
+                                json_measure(point->offered), "from", json_array_get(from, i),
+                                "port", json_array_get(port, i), "to", json_array_get(to, i),
+                                "load", json_array_get(loads, i));
+        if (json_array_append_new(rows, row) != 0)
+            return false;
+    }
+    return true;
+}
+
+/* Every point, unless --at-load picks one a curve. */
+static weft_status write_link_table(const CurveSet *set, const weft_options *options, FILE *stream,
+                                    weft_error *error)
+{
+    if (asked_figures(options) & ~(1U << FIGURE_LINKS))
+        return BAD_INPUT(error, "--figure: a .csv report holds link loads; for a row a point, run "
+                                "the sweep with --format csv");
+    bool all = weft_options_count(options, "at-load") == 0;
+    json_t *rows = json_array();
+    bool built = rows != NULL;
+    for (const ShownCurve *curve = set->curves; curve < set->curves + set->count; curve++) {
+        const ShownPoint *nearest = point_with(curve, LINK_LOADS, load_for_details(set, options));
+        for (size_t i = 0; built && i < curve->count; i++)
+            if (all || &curve->points[i] == nearest)
+                built = add_link_rows(curve, &curve->points[i], rows);
+    }
+    weft_status status = !built                  ? NO_MEMORY(error)
+                         : json_array_size(rows) ? csv_write_rows(rows, stream, error)
+                                                 : refuse_absent(FIGURE_LINKS, error);
+    json_decref(rows);
+    return status;
+}
+
+static weft_status write_drawing(const CurveSet *set, const weft_options *options,
+                                 weft_report_format format, FILE *stream, weft_error *error)
+{
+    const char *typed_title = weft_options_text(options, "title");
+    json_t *title = typed_title ? json_user_text(typed_title) : NULL;
+    if (typed_title && !title)
+        return NO_MEMORY(error);
+    Canvas canvas = {format, weft_options_real(options, "width"),
+                     weft_options_real(options, "height"), json_string_value(title), 0};
+    double load = load_for_details(set, options);
+    unsigned kinds = asked_figures(options);
+    weft_status status = format == WEFT_REPORT_HTML
+                             ? page_write(set, load, canvas, kinds ? kinds : ~0U, stream, error)
+                             : write_one_figure(set, load, &canvas, kinds, stream, error);
+    json_decref(title);
+    return status;
+}
+
+/* A page takes several calls of gnuplot, of which a later one may fail. */
+static weft_status write_whole_drawing(const CurveSet *set, const weft_options *options,
+                                       weft_report_format format, FILE *stream, weft_error *error)
+{
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *draft = open_memstream(&bytes, &size);
+    if (!draft)
+        return NO_MEMORY(error);
+    weft_status status = write_drawing(set, options, format, draft, error);
+    bool complete = !ferror(draft);
+    if ((fclose(draft) != 0 || !complete) && status == WEFT_OK)
+        status = NO_MEMORY(error);
+    if (status == WEFT_OK) {
+        fwrite(bytes, 1, size, stream);
+        status = stream_finish(stream, error);
+    }
+    free(bytes);
+    return status;
+}
+
+weft_status weft_report_write(const weft_report_source *sources, size_t count,
+                              const weft_options *options, weft_report_format format, FILE *stream,
+                              weft_error *error)
+{
+    if ((unsigned)format > WEFT_REPORT_CSV)
+        return BAD_INPUT(error, "there is no report format %u", (unsigned)format);
+    CurveSet set;
+    weft_status status = curve_set_read(sources, count, &set, error);
+    if (status == WEFT_OK)
+        status = curve_set_select(&set, options, error);
+    if (status == WEFT_OK)
+        status = format == WEFT_REPORT_CSV
+                     ? write_link_table(&set, options, stream, error)
+                     : write_whole_drawing(&set, options, format, stream, error);
+    curve_set_free(&set);
+    return status;
+}

@@ -1,0 +1,145 @@
+#include "report/figures/selection.h"
+
+#include "core/error.h"
+#include "core/options.h"
+#include "core/text.h"
+#include "core/value.h"
+#include "report/fields.h"
+
+#include <string.h>
+
+static size_t asked_curve(const weft_options *options, size_t index)
+{
+    return (size_t)value_real(weft_options_at(options, "curve", index));
+}
+
+static bool is_asked_for(const weft_options *options, size_t number)
+{
+    size_t asked = weft_options_count(options, "curve");
+    for (size_t i = 0; i < asked; i++)
+        if (asked_curve(options, i) == number)
+            return true;
+    return asked == 0;
+}
+
+static weft_status keep_asked_curves(CurveSet *set, const weft_options *options, weft_error *error)
+{
+    for (size_t i = 0; i < weft_options_count(options, "curve"); i++)
+        if (asked_curve(options, i) > set->count)
+            return options_blame(options, "curve",
+                                 BAD_INPUT(error, "there is no curve %zu; the results have %zu",
+                                           asked_curve(options, i), set->count),
+                                 error);
+    size_t kept = 0;
+    for (size_t i = 0; i < set->count; i++) {
+        if (is_asked_for(options, set->curves[i].number))
+            set->curves[kept++] = set->curves[i];
+        else
+            shown_curve_free(&set->curves[i]);
+    }
+    set->count = kept;
+    if (kept > MOST_SHOWN_CURVES)
+        return BAD_INPUT(error, "%zu curves are past the limit of %d; pick some with --curve", kept,
+                         MOST_SHOWN_CURVES);
+    return kept ? WEFT_OK : BAD_INPUT(error, "the results have no curve to show");
+}
+
+static weft_status rename_curve(ShownCurve *curve, json_t *label, weft_error *error)
+{
+    if (!label)
+        return NO_MEMORY(error);
+    json_decref(curve->label);
+    curve->label = label;
+    return WEFT_OK;
+}
+
+static weft_status tell_labels_apart(CurveSet *set, weft_error *error)
+{
+    bool ambiguous[MOST_SHOWN_CURVES] = {false};
+    for (size_t i = 0; i < set->count; i++)
+        for (size_t k = 0; k < set->count; k++)
+            ambiguous[i] |= json_equal(set->curves[i].label, set->curves[k].label) &&
+                            strcmp(set->curves[i].source, set->curves[k].source) != 0;
+    for (size_t i = 0; i < set->count; i++) {
+        if (!ambiguous[i])
+            continue;
+        json_t *source = json_user_text(set->curves[i].source);
+        json_t *label =
+            source ? json_sprintf("%s: %s", json_string_value(source), shown_label(&set->curves[i]))
+                   : NULL;
+        json_decref(source);
+        TRY(rename_curve(&set->curves[i], label, error));
+    }
+    return WEFT_OK;
+}
+
+static void assign_styles(CurveSet *set)
+{
+    size_t styles = 0;
+    for (size_t i = 0; i < set->count; i++) {
+        ShownCurve *curve = &set->curves[i];
+        curve->follows_simulation &= i > 0 && curve[-1].number + 1 == curve->number;
+        curve->style = curve->follows_simulation ? styles - 1 : styles++;
+    }
+}
+
+weft_status curve_set_select(CurveSet *set, const weft_options *options, weft_error *error)
+{
+    TRY(keep_asked_curves(set, options, error));
+    TRY(tell_labels_apart(set, error));
+    size_t labels = weft_options_count(options, "label");
+    if (labels > set->count)
+        return options_blame(options, "label",
+                             BAD_INPUT(error, "it is given %zu times for %zu curve%s", labels,
+                                       set->count, set->count == 1 ? "" : "s"),
+                             error);
+    for (size_t i = 0; i < labels; i++)
+        TRY(rename_curve(&set->curves[i], json_user_text(weft_options_at(options, "label", i)),
+                         error));
+    assign_styles(set);
+    return WEFT_OK;
+}
+
+double load_for_details(const CurveSet *set, const weft_options *options)
+{
+    static const double share_of_saturation = 0.9;
+    if (weft_options_count(options, "at-load"))
+        return weft_options_real(options, "at-load");
+    double load = NAN;
+    for (size_t i = 0; i < set->count; i++) {
+        const ShownCurve *curve = &set->curves[i];
+        double highest = NAN;
+        for (size_t k = 0; k < curve->count && !curve->is_model; k++)
+            if (point_is_stable(&curve->points[k]) &&
+                !(curve->points[k].offered > share_of_saturation * curve->saturation))
+                highest = fmax(highest, curve->points[k].offered);
+        load = fmin(load, highest);
+    }
+    return isnan(load) ? 0 : load;
+}
+
+const ShownPoint *point_with(const ShownCurve *curve, const char *path, double load)
+{
+    const ShownPoint *nearest = NULL;
+    for (size_t i = 0; i < curve->count; i++) {
+        const ShownPoint *point = &curve->points[i];
+        if (json_array_size(json_at(point->result, path)) &&
+            (!nearest || fabs(point->offered - load) < fabs(nearest->offered - load)))
+            nearest = point;
+    }
+    return nearest;
+}
+
+const char *name_shown_point(const ShownCurve *curve, const ShownPoint *point,
+                             char name[POINT_NAME_SIZE])
+{
+    enum { ROOM_FOR_THE_REST = 64 };
+    const char *label = shown_label(curve);
+    size_t length = whole_characters(label, POINT_NAME_SIZE - ROOM_FOR_THE_REST);
+    snprintf(name, POINT_NAME_SIZE, "%.*s", (int)length, label);
+    if (!isnan(point->offered))
+        text_append(name, POINT_NAME_SIZE, " at load %.3g", point->offered);
+    if (!point_is_stable(point))
+        text_append(name, POINT_NAME_SIZE, " (%s)", text_or(point->result, "status", "?"));
+    return name;
+}
