@@ -1,0 +1,105 @@
+"""`weft sweep` at given loads: curves, files and refusals."""
+
+import csv
+import io
+import json
+import shlex
+import unittest
+
+from weft_case import WeftCase, without_host
+
+SHORT = "--warmup 200 --cycles 600"
+SWEEP = f"sweep --topology mesh:3x3 {SHORT} --load 0.1:0.3:0.1 --load 1"
+
+
+class Sweep(WeftCase):
+    def test_each_combination_is_a_curve_of_plain_runs(self):
+        curves = self.result(f"{SWEEP} --routing dor --routing duato --buffer 8 --buffer 6")
+        self.assertEqual([curve["label"] for curve in curves["curves"]],
+                         ["dor buffer=8", "dor buffer=6", "duato buffer=8", "duato buffer=6"])
+        curve = curves["curves"][3]
+        self.assertEqual([point["offered"] for point in curve["points"]], [0.1, 0.2, 0.3, 1])
+        self.assertEqual((curve["saturation"], curve["unstable_from"]), (0.3, 1))
+        self.assertEqual(curve["peak_throughput"], curve["points"][3]["accepted"])
+        alone = self.result(f"run --topology mesh:3x3 {SHORT} --load 0.2 --routing duato"
+                            " --buffer 6")
+        self.assertEqual(without_host(curve["points"][1]), without_host(alone))
+
+    def test_threads_change_nothing(self):
+        results = [without_host(self.result(f"{SWEEP} --threads {count}")) for count in (1, 3)]
+        self.assertEqual(*results)
+
+    def test_all_curves_get_the_vcs_of_the_neediest(self):
+        network = f"--topology dragonfly:p=1 {SHORT} --load 0.1"
+        needed = self.result(f"run {network} --routing par")["config"]["vcs"]
+        self.assertGreater(needed, 4)
+        curves = self.result(f"sweep {network} --routing min --routing par")["curves"]
+        self.assertEqual([curve["points"][0]["config"]["vcs"] for curve in curves], [needed] * 2)
+
+    def test_the_result_and_each_command_reproduce_the_curves(self):
+        self.write("in/ring.txt", "0 1\n1 2\n2 0\n")
+        self.weft(f"run --topology file:in/ring.txt {SHORT} -o in/run.json")
+        self.weft("sweep in/run.json --router-delay 2 --router-delay 4 --vc-allocator islip"
+                  " --load 0.1,0.2 -o in/sweep.json")
+        first = without_host(json.loads((self.folder / "in/sweep.json").read_text()))
+        self.assertEqual([curve["points"][0]["config"]["speculative"] for curve in first["curves"]],
+                         [True, False])
+        self.assertEqual(without_host(self.result("sweep in/sweep.json")), first)
+        for curve in first["curves"]:
+            (again,) = self.result(curve["command"].removeprefix("weft "))["curves"]
+            self.assertEqual(without_host(again["points"]), curve["points"])
+
+    def test_a_file_from_elsewhere_is_refused_and_kept(self):
+        self.write("notes.json", "my notes")
+        self.write("notes.csv", "my notes")
+        for name in ("notes.json", "notes.csv"):
+            self.refused(f"{SWEEP} -o {name}", name, "not from this sweep")
+            self.assertEqual((self.folder / name).read_text(), "my notes")
+        for name in ("mine.json", "mine.csv"):
+            self.weft(f"{SWEEP} -o {name}")
+            self.weft(f"{SWEEP} -o {name} --threads 1")
+            before = (self.folder / name).read_text()
+            self.refused(f"{SWEEP} --seed 2 -o {name}", "different sweep", "--seed")
+            self.assertEqual((self.folder / name).read_text(), before)
+        self.assertEqual(json.loads((self.folder / "mine.json").read_text())
+                         ["host"]["resumed_points"], 4)
+
+    def test_awkward_names_stay_text(self):
+        name = "=1+1 <script>'\"`touch x`$(touch y)\nline.txt"
+        self.write(name, "0 1\n")
+        words = f"{SWEEP} --topology {shlex.quote('file:' + name)}"
+        curve = self.result(words)["curves"][1]
+        self.assertEqual(curve["label"], f"file:{name}")
+        self.assertIn(f"file:{self.folder.resolve()}/{name}", shlex.split(curve["command"]))
+        rows = list(csv.DictReader(io.StringIO(self.weft(f"{words} --format csv").stdout)))
+        self.assertEqual([row["label"] for row in rows], ["mesh:3x3"] * 4 + [curve["label"]] * 4)
+        self.assertIn("$(touch y) line.txt: saturation", self.weft(words).stdout)
+
+    def test_the_model_is_added_where_it_applies(self):
+        words = (f"sweep --topology torus:4x4 --router ideal --injection poisson {SHORT} --model"
+                 " --load 0.1,0.2 --routing dor --routing duato")
+        self.assertIn("no analytical curve for dor", self.weft(words).stderr)
+        dor, duato = self.result(words)["curves"]
+        self.assertNotIn("model", dor)
+        predicted = {point["offered"]: point["latency"]["mean"]
+                     for point in duato["model"]["points"]}
+        for point in duato["points"]:
+            self.assertAlmostEqual(predicted[point["offered"]] / point["latency"]["mean"], 1,
+                                   delta=0.15)
+
+    def test_a_source_with_its_own_load_gives_one_point(self):
+        (curve,) = self.result(f"sweep --topology mesh:2 {SHORT}"
+                               " --injection mmpp:l1=0.1,l2=0,s1=0.5,s2=0.5")["curves"]
+        self.assertEqual([point["offered"] for point in curve["points"]], [0.2])
+
+    def test_a_deadlock_is_a_negative_verdict(self):
+        self.weft("sweep --topology torus:8 --vcs 1 --allow-deadlock --load 1", status=1)
+
+    def test_any_bad_curve_is_refused_before_the_first_runs(self):
+        self.refused(f"{SWEEP} --routing dor --routing duatto -o out.json", "--routing", "'duato'")
+        self.refused("sweep --topology mesh:4 --load 0.5:0.1:0.1 -o out.json", "--load")
+        self.assertEqual(list(self.folder.iterdir()), [])
+
+
+if __name__ == "__main__":
+    unittest.main()

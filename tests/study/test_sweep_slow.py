@@ -1,0 +1,51 @@
+"""`weft sweep` finding its own points, and resuming."""
+
+import json
+import signal
+import subprocess
+import time
+import unittest
+
+from weft_case import WEFT, WeftCase, without_host
+
+# Two sources share the middle link each way, so this saturates at exactly one half.
+SWEEP = "sweep --topology mesh:4 --traffic bitcomp --max-cycles 300000 --precision 0.02"
+
+
+class Search(WeftCase):
+    def saved_points(self):
+        path = self.folder / "sweep.json"
+        return len(json.loads(path.read_text())["curves"][0]["points"]) if path.exists() else 0
+
+    def stop_after_more_points(self, signal_number):
+        before = self.saved_points()
+        with subprocess.Popen([WEFT, *SWEEP.split(), "-o", "sweep.json", "--threads", "1"],
+                              cwd=self.folder, stderr=subprocess.DEVNULL) as process:
+            while self.saved_points() == before and process.poll() is None:
+                time.sleep(0.005)
+            process.send_signal(signal_number)
+        return process.returncode
+
+    def test_it_finds_saturation_and_resumes_to_the_same_result(self):
+        whole = self.result(f"{SWEEP} --threads 3")
+        (curve,) = whole["curves"]
+        self.assertAlmostEqual(curve["saturation"], 0.5, delta=0.01)
+        self.assertLessEqual(curve["unstable_from"], 1.01 * curve["saturation"])
+        self.assertGreaterEqual(sum(point["status"] == "ok" for point in curve["points"]), 7)
+
+        self.assertEqual(self.stop_after_more_points(signal.SIGKILL), -signal.SIGKILL)
+        self.assertEqual(self.stop_after_more_points(signal.SIGINT), 130)
+        saved = self.saved_points()
+        self.weft(f"{SWEEP} -o sweep.json")
+        resumed = json.loads((self.folder / "sweep.json").read_text())
+        self.assertEqual(resumed["host"]["resumed_points"], saved)
+        self.assertEqual(without_host(resumed), without_host(whole))
+
+    def test_it_keeps_to_the_loads_that_bursty_sources_can_offer(self):
+        (curve,) = self.result("sweep --topology mesh:2 --packet-size 1 --cycles 2000"
+                               " --injection onoff:on=5,off=15")["curves"]
+        self.assertEqual((curve["points"][-1]["offered"], curve["saturation"]), (0.25, None))
+
+
+if __name__ == "__main__":
+    unittest.main()
