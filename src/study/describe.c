@@ -70,15 +70,21 @@ json_t *describe_link_load(const Summary *summary, const weft_topology *topology
     return links;
 }
 
+/* Under overload the slow packets of later intervals never arrive, and would flatter them. */
 json_t *describe_series(const Summary *summary, uint64_t interval)
 {
-    json_t *series = json_pack("{so s[] s[] s[] s[] s[]}", "interval", json_count(interval),
-                               "cycle", "latency", "throughput", "minimal_share", "mean_bias");
+    bool by_arrival = summary->status != RUN_OK;
+    json_t *series = json_pack("{so ss s[] s[] s[] s[] s[]}", "interval", json_count(interval),
+                               "latency_by", by_arrival ? "arrival" : "creation", "cycle",
+                               "latency", "throughput", "minimal_share", "mean_bias");
     for (size_t i = 0; series && i < summary->series_length; i++) {
         const SimBin *bin = &summary->series[i].bin;
         double packets = (double)bin->packets;
         append(&series, "cycle", json_count(i * interval));
-        append(&series, "latency", json_rounded((double)bin->latency_sum / packets));
+        append(&series, "latency",
+               json_rounded(by_arrival ? (double)bin->delivered_latency_sum /
+                                             (double)bin->delivered_packets
+                                       : (double)bin->latency_sum / packets));
         append(&series, "throughput",
                json_measure((double)bin->delivered_flits / summary->series[i].sender_cycles));
         append(&series, "minimal_share", json_rounded((double)bin->minimal / packets));

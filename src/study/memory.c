@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
+#include <weft/cluster.h>
 
 enum { PATH_SIZE = 4096 };
 
@@ -62,11 +63,11 @@ static double control_group_limit(void)
     return least;
 }
 
-double memory_available(void)
+double memory_available(const weft_cluster *cluster)
 {
     long pages = sysconf(_SC_PHYS_PAGES);
     double machine = pages > 0 ? (double)pages * (double)sysconf(_SC_PAGESIZE) : INFINITY;
-    return fmin(fmin(machine, control_group_limit()),
+    return fmin(fmin(machine, control_group_limit()) / (cluster ? cluster->ranks_here : 1),
                 fmin(process_limit(RLIMIT_AS), process_limit(RLIMIT_DATA)));
 }
 
@@ -92,15 +93,14 @@ static double packets_under_way(const Setup *setup)
 double memory_needed(const Setup *setup)
 {
     SimEstimate estimate = sim_estimate(&setup->sim);
-    /* How packets spread over ranks is not known here. */
-    return estimate.bytes +
-           (setup->sim.cluster ? 0 : estimate.bytes_a_packet * packets_under_way(setup));
+    double ranks = setup->sim.cluster ? setup->sim.cluster->size : 1;
+    return estimate.bytes + estimate.bytes_a_packet * packets_under_way(setup) / ranks;
 }
 
 weft_status memory_require(const Setup *setup, weft_error *error)
 {
     static const double gibibyte = 1 << 30;
-    double needed = memory_needed(setup), available = memory_available();
+    double needed = memory_needed(setup), available = memory_available(setup->sim.cluster);
     if (needed <= available)
         return WEFT_OK;
     weft_fail(error, WEFT_BAD_INPUT,

@@ -4,8 +4,9 @@
 
 #include "study/setup.h"
 
-/* The least of the machine's memory and of this process's limits and control groups, in bytes. */
-double memory_available(void);
+/* Bytes for this process: the least of its own limits and of its share of the machine's memory and
+   its control groups'. `cluster` may be NULL. */
+double memory_available(const struct weft_cluster *cluster);
 
 /* Bytes for the network, and once the setup has streams, for the packets under way in it. */
 double memory_needed(const Setup *setup);

@@ -26,12 +26,12 @@ static bool from_file(const weft_options *options, const char *name)
 /* An option that sets several finer ones. */
 typedef struct Preset {
     const char *name;
-    const char *finer[6]; /* ends with NULL */
+    const char *finer[7]; /* ends with NULL */
 } Preset;
 
-static const Preset stages = {
-    "router-delay",
-    {"route-delay", "vc-alloc-delay", "switch-alloc-delay", "crossbar-delay", "speculative"}};
+static const Preset stages = {"router-delay",
+                              {"route-delay", "vc-alloc-delay", "switch-alloc-delay",
+                               "crossbar-delay", "speculative", "combined-allocation"}};
 static const Preset allocators = {"allocator", {"vc-allocator", "switch-allocator"}};
 
 static void forget(weft_options *options, const char *name)
@@ -91,6 +91,8 @@ static weft_status read_stages(weft_options *options, SimRouter *router, weft_er
     TRY(default_to(options, "switch-alloc-delay", 1, error));
     TRY(default_to(options, "crossbar-delay", preset > 4 ? preset - 3 : preset > 1, error));
     TRY(default_to(options, "speculative", preset <= 2, error));
+    TRY(default_to(options, "combined-allocation", preset == 1, error));
+    router->combined_allocation = count_option(options, "combined-allocation");
     router->route_delay = count_option(options, "route-delay");
     router->vc_delay = count_option(options, "vc-alloc-delay");
     router->switch_delay = count_option(options, "switch-alloc-delay");

@@ -9,6 +9,7 @@
 #include "study/workload.h"
 
 #include <math.h>
+#include <weft/cluster.h>
 
 static weft_status check_lengths(const weft_options *options, weft_error *error)
 {
@@ -114,7 +115,7 @@ static weft_status simulate_seeds(Setup *setup, const weft_monitor *monitor, dou
 static weft_status estimate(const Setup *setup, json_t *document, weft_error *error)
 {
     SimEstimate work = sim_estimate(&setup->sim);
-    double needed = memory_needed(setup), available = memory_available();
+    double needed = memory_needed(setup), available = memory_available(setup->sim.cluster);
     json_t *fields = json_pack("{ss so so s{ss so so sb so so}}", "format", "weft-estimate/1",
                                "endpoints", json_count(setup->topology->endpoints), "network",
                                describe_network(setup->topology), "host", "version", weft_version(),
@@ -129,11 +130,17 @@ static weft_status fill_document(Setup *setup, const weft_monitor *monitor, doub
 {
     Units units;
     TRY(units_read(setup->options, &units, error));
-    if (weft_options_integer(setup->options, "dry-run"))
-        return estimate(setup, document, error);
-    TRY(setup->sim.driven ? workload_run(setup, monitor, document, error)
-                          : simulate_seeds(setup, monitor, began, document, error));
-    return units_annotate(&units, document, error);
+    if (weft_options_integer(setup->options, "dry-run")) {
+        TRY(estimate(setup, document, error));
+    } else {
+        TRY(setup->sim.driven ? workload_run(setup, monitor, document, error)
+                              : simulate_seeds(setup, monitor, began, document, error));
+        TRY(units_annotate(&units, document, error));
+    }
+    json_t *ranks = json_count(setup->sim.cluster ? setup->sim.cluster->size : 1);
+    return json_object_set_new(json_object_get(document, "host"), "ranks", ranks) == 0
+               ? WEFT_OK
+               : NO_MEMORY(error);
 }
 
 weft_status run_on_cluster(const weft_context *context, const weft_options *options,

@@ -112,6 +112,8 @@ static void bin_add(SimBin *sum, const SimBin *more)
     sum->packets += more->packets;
     sum->latency_sum += more->latency_sum;
     sum->minimal += more->minimal;
+    sum->delivered_packets += more->delivered_packets;
+    sum->delivered_latency_sum += more->delivered_latency_sum;
     sum->delivered_flits += more->delivered_flits;
     sum->bias_samples += more->bias_samples;
     sum->bias_sum += more->bias_sum;

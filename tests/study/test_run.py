@@ -130,11 +130,12 @@ class Results(WeftCase):
         self.assertIn("--max-cycles", done.stderr)
 
     def test_overload_is_an_answer_and_does_not_drain(self):
-        result = self.result("run --topology mesh:4 --traffic bitcomp --load 1")
+        result = self.result("run --topology mesh:4 --traffic bitcomp --load 1 --interval 500")
         self.assertEqual(result["status"], "saturated")
         self.assertAlmostEqual(result["accepted"], 0.5, delta=0.01)
         self.assertGreater(result["packets"]["in_flight"], result["packets"]["created"] / 3)
         self.assertIsNone(result["latency"]["ci95"])
+        self.assertEqual(result["series"]["latency"], sorted(result["series"]["latency"]))
 
     def test_a_filling_network_is_not_saturated(self):
         result = self.result("run --topology mesh:8 --link-latency 500 --load 0.1 --warmup 0"

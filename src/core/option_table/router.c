@@ -36,6 +36,10 @@ static const weft_option options[] = {
     {FLAG("speculative", NULL,
           "a head bids for the switch while it bids for a virtual channel (from --router-delay)"),
      .commands = FOR_NETWORKS},
+    {FLAG("combined-allocation", NULL,
+          "a speculating head bids for the switch only if it has just won its virtual channel "
+          "(with --router-delay 1)"),
+     .commands = FOR_NETWORKS},
     {INTEGER("credit-delay", "0", 0, 1000, "cycles before a router can use a credit that arrived"),
      "N", .commands = FOR_NETWORKS},
     {CHOICE("allocator", NULL, ALLOCATORS,

@@ -93,7 +93,8 @@ json_t *curve_command(const weft_options *chosen, const weft_options *resolved)
     const weft_option *option;
     for (size_t i = 0; (option = weft_option_at(i, NULL)); i++) {
         const char *name = option->value.name, *value;
-        if (option->host || !(option->commands & WEFT_FOR_SWEEP) ||
+        bool shapes_results = !option->host || strcmp(name, "plugin") == 0;
+        if (!shapes_results || !(option->commands & WEFT_FOR_SWEEP) ||
             !weft_options_count(chosen, name))
             continue;
         const weft_options *source = option_is_respelt(option) ? resolved : chosen;

@@ -84,7 +84,7 @@ static uint32_t points_at_once(const Curves *curves, uint32_t threads)
 {
     if (curves->useful_threads >= threads)
         return 1;
-    return (uint32_t)fmax(1, fmin(threads, memory_available() / (2 * curves->bytes_a_point)));
+    return (uint32_t)fmax(1, fmin(threads, memory_available(NULL) / (2 * curves->bytes_a_point)));
 }
 
 static weft_status run_points(Sweep *sweep, uint32_t asked_threads, weft_error *error)
