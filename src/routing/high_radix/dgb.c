@@ -124,11 +124,6 @@ static void decide(const weft_routing *routing, weft_router *router, weft_packet
         load_reports(self, router, packet, choice->waypoint);
 }
 
-static uint32_t empty_network_time(const weft_routing *routing, const Path *path)
-{
-    return path->wire + path->hops * routing->router_delay;
-}
-
 static void plan(const weft_routing *routing, weft_router *router, weft_packet *packet)
 {
     Trip *trip = weft_packet_data(packet);
@@ -151,8 +146,7 @@ static void plan(const weft_routing *routing, weft_router *router, weft_packet *
     trip->known_wait = trip->outlooks[trip->taken].queue;
     trip->return_time = empty_network_time(routing, &choice.minimal);
     if (trip->shares_port) {
-        weft_link link =
-            routing->topology->descriptor->output(routing->topology, router->id, taken->port);
+        weft_link link = link_of(routing, router->id, taken->port);
         trip->second_due = start + link.latency + routing->router_delay - 1;
     }
 }

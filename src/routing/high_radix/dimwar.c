@@ -12,10 +12,7 @@ static weft_status create(weft_routing *routing, const weft_arguments *arguments
 
 static unsigned candidates(const weft_routing *routing, const weft_position *at, weft_hop *hops)
 {
-    bool stepped = at->phase == STEPPED_ASIDE;
-    const weft_hop direct = {.vc_set = stepped, .phase = ALIGNING};
-    const weft_hop aside = {.vc_set = 0, .phase = STEPPED_ASIDE, .detour = 1};
-    return hops_in_order(&network_of(routing)->hyperx, at, direct, stepped ? NULL : &aside, hops);
+    return hops_in_order(&network_of(routing)->hyperx, at, 0, hops);
 }
 
 const weft_routing_descriptor dimwar_routing = {

@@ -25,7 +25,7 @@ typedef enum Stage { TO_GATEWAY, CROSSING, INSIDE, STAGE_COUNT } Stage;
 enum { MINIMAL, OUTWARD, ONWARD, MAX_LEG_PHASES = 8 };
 
 /* Keeps a packet's random draws apart. */
-enum { DRAW_WAYPOINT, DRAW_PARALLEL_LINK, DRAW_TIE, DRAW_EXPLORATION };
+enum { DRAW_WAYPOINT, DRAW_PARALLEL_LINK, DRAW_TIE, DRAW_EXPLORATION, DRAW_FIRST_MATE };
 
 /* The first member of each routing's data. */
 typedef struct Network {
@@ -67,6 +67,27 @@ static inline void *network_create(weft_routing *routing, size_t bytes)
         network->plain_dragonfly = network->groups.rounds == 1 && network->groups.spare == 0;
     }
     return network;
+}
+
+static inline weft_link link_of(const weft_routing *routing, uint32_t router, uint32_t port)
+{
+    return routing->topology->descriptor->output(routing->topology, router, port);
+}
+
+/* Whether a global port has a link. Only an odd spare link can leave one without. */
+static inline bool is_wired(const weft_routing *routing, uint32_t router, uint32_t port)
+{
+    return network_of(routing)->groups.spare % 2 == 0 ||
+           link_of(routing, router, port).kind != WEFT_NO_LINK;
+}
+
+/* The first of the hops from `first` up to `end` that leaves by `port`, or else `end`. */
+static inline unsigned hop_by_port(const weft_hop *hops, unsigned first, unsigned end,
+                                   uint32_t port)
+{
+    while (first < end && hops[first].port != port)
+        first++;
+    return first;
 }
 
 static inline weft_status out_of_memory(weft_error *error)

@@ -36,8 +36,7 @@ static inline weft_link walk_on(const weft_routing *routing, weft_router *router
     weft_hop hops[WEFT_MAX_RADIX];
     unsigned count = leg_candidates(routing, &walk->at, hops);
     *port = hops[count > 1 ? leg_choose(routing, router, &walk->packet, hops, count) : 0].port;
-    weft_link link =
-        routing->topology->descriptor->output(routing->topology, walk->at.router, *port);
+    weft_link link = link_of(routing, walk->at.router, *port);
     walk->at.router = link.peer;
     walk->packet.hops++;
     return link;
@@ -106,6 +105,11 @@ static inline Path minimal_path(const weft_routing *routing, weft_router *router
                                 const weft_packet *packet)
 {
     return leg_path(routing, router, packet, MINIMAL, router->id, packet->target, 0);
+}
+
+static inline uint32_t empty_network_time(const weft_routing *routing, const Path *path)
+{
+    return path->wire + path->hops * routing->router_delay;
 }
 
 static inline bool same_group(const Network *network, uint32_t a, uint32_t b)

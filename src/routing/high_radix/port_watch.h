@@ -11,7 +11,8 @@
 typedef struct Watch {
     Network network;
     uint32_t word_mask;
-    uint32_t lateness; /* the age of news from a group mate; 0 if it is read as it is */
+    uint32_t extra_window; /* cycles beyond the round trip on the wire that count as flight */
+    uint32_t lateness;     /* the age of news from a group mate; 0 if it is read as it is */
     uint32_t first_global_port, past_offset, past_mask;
 } Watch;
 
@@ -60,9 +61,7 @@ static inline uint32_t watch_flit(const weft_routing *routing, weft_router *rout
         return 0;
     WireLog *log = wire_log_of(routing, router, out_port);
     if (log->round_trip == 0)
-        log->round_trip =
-            2 *
-            routing->topology->descriptor->output(routing->topology, router->id, out_port).latency;
+        log->round_trip = 2 * link_of(routing, router->id, out_port).latency + watch->extra_window;
     wire_log_add(log, watch->word_mask, departure);
     if (watch->lateness && out_port >= watch->first_global_port)
         note_occupancy(routing, router, out_port, 1);
@@ -97,7 +96,7 @@ static inline void watch_ports(weft_routing *routing, bool late)
         watch->lateness = late ? topology->local_latency : 0;
         watch->first_global_port = topology->radix - watch->network.groups.links.value;
     }
-    uint32_t span = 2 * longest + watch->lateness + routing->router_delay + 1;
+    uint32_t span = 2 * longest + watch->extra_window + watch->lateness + routing->router_delay + 1;
     watch->word_mask = ring_mask(span / WIRE_WORD_CYCLES + 2);
     routing->port_bytes = (uint32_t)(sizeof(WireLog) + (watch->word_mask + 1) * sizeof(WireWord));
     routing->hooks.flit_sent = watch_flit;

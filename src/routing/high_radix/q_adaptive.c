@@ -27,11 +27,6 @@ static const weft_parameter parameters[] = {
     {0},
 };
 
-static weft_link link_of(const weft_routing *routing, uint32_t router, uint32_t port)
-{
-    return routing->topology->descriptor->output(routing->topology, router, port);
-}
-
 /* The minimal hops come first; the source adds every other link, and the first router of a third
    group its other local ones, unless it has a link to the destination's group. */
 static unsigned candidates(const weft_routing *routing, const weft_position *at, weft_hop *hops)
@@ -46,11 +41,7 @@ static unsigned candidates(const weft_routing *routing, const weft_position *at,
     else if (at->phase == 1 && at->in_port >= first_global && hops[0].port < first_global)
         end = first_global;
     for (uint32_t port = network->endpoints; port < end; port++) {
-        bool skip = port >= first_global && network->groups.spare % 2 &&
-                    link_of(routing, at->router, port).kind == WEFT_NO_LINK;
-        for (unsigned i = 0; i < minimal; i++)
-            skip |= hops[i].port == port;
-        if (!skip) {
+        if (is_wired(routing, at->router, port) && hop_by_port(hops, 0, minimal, port) == minimal) {
             hops[count] = leg_hop(network, at->phase, INSIDE, port);
             hops[count++].detour = 1;
         }
@@ -58,8 +49,8 @@ static unsigned candidates(const weft_routing *routing, const weft_position *at,
     return count;
 }
 
-static float empty_network_time(const weft_routing *routing, uint32_t router, uint32_t port,
-                                uint32_t group)
+static float first_estimate(const weft_routing *routing, uint32_t router, uint32_t port,
+                            uint32_t group)
 {
     const Network *network = network_of(routing);
     weft_link link = link_of(routing, router, port);
@@ -92,7 +83,7 @@ static float *estimates(const weft_routing *routing, weft_router *router, uint32
         times[0] = 1;
         uint32_t group = weft_divide(row, self->network.dragonfly.endpoints);
         for (uint32_t port = self->network.endpoints; port < routing->topology->radix; port++)
-            times[port] = empty_network_time(routing, router->id, port, group);
+            times[port] = first_estimate(routing, router->id, port, group);
     }
     return times;
 }
