@@ -38,6 +38,10 @@ int command_main(const char *program, const Command *const *commands, int argc, 
 weft_status read_arguments(const Command *command, int argc, char **argv, Invocation *invocation,
                            bool *wants_help);
 
+/* An option's choices, help and default, on one line. */
+enum { OPTION_MEANING_SIZE = 1024 };
+const char *option_meaning(const weft_option *option, char text[OPTION_MEANING_SIZE]);
+
 void print_overview(const char *program, const Command *const *commands, FILE *stream);
 void print_help(const char *program, const Command *command, FILE *stream);
 
@@ -57,6 +61,9 @@ int emit(Invocation *invocation, Writer write, const void *subject);
 
 /* Emits a result and destroys it. Returns `verdict` unless writing fails. */
 int emit_result(Invocation *invocation, weft_result *result, int verdict);
+
+/* The exit status that a run's result calls for. */
+int run_verdict(const weft_result *result);
 
 /* The terminal's side of a monitor. Once progress has been reported, the first Ctrl-C asks the
    work to stop and a second one ends the program. */

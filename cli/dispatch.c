@@ -5,12 +5,24 @@
 #include <stdlib.h>
 #include <string.h>
 #include <weft/output.h>
+#include <weft/plugin.h>
 
 /* An output that cannot be written should fail before the work, not after it. */
 static weft_status try_output(Invocation *invocation)
 {
     const char *path = weft_options_text(invocation->options, "output");
     return path && strcmp(path, "-") != 0 ? weft_output_check(path, &invocation->error) : WEFT_OK;
+}
+
+static weft_status load_plugins(Invocation *invocation)
+{
+    weft_status status = WEFT_OK;
+    const char *path;
+    for (size_t i = 0;
+         status == WEFT_OK && (path = weft_options_at(invocation->options, "plugin", i)); i++)
+        status =
+            weft_plugin_load(invocation->context, path, &invocation->monitor, &invocation->error);
+    return status;
 }
 
 static int invoke(const char *program, const Command *command, int argc, char **argv,
@@ -27,8 +39,9 @@ static int invoke(const char *program, const Command *command, int argc, char **
         print_help(program, command, stdout);
         return EXIT_ANSWER;
     }
-    return try_output(invocation) == WEFT_OK ? command->run(invocation)
-                                             : report_failure(invocation);
+    if (try_output(invocation) != WEFT_OK || load_plugins(invocation) != WEFT_OK)
+        return report_failure(invocation);
+    return command->run(invocation);
 }
 
 static int run_command_line(const char *program, const Command *command, int argc, char **argv)

@@ -76,3 +76,11 @@ int emit_result(Invocation *invocation, weft_result *result, int verdict)
     weft_result_destroy(result);
     return status == EXIT_ANSWER ? verdict : status;
 }
+
+int run_verdict(const weft_result *result)
+{
+    const char *status = weft_result_text(result, "status");
+    if (terminal_interrupted())
+        return EXIT_INTERRUPTED;
+    return status && strcmp(status, "deadlock") == 0 ? EXIT_VERDICT : EXIT_ANSWER;
+}

@@ -28,6 +28,17 @@ static void print_wrapped(const char *text, int column, FILE *stream)
     fputc('\n', stream);
 }
 
+const char *option_meaning(const weft_option *option, char text[OPTION_MEANING_SIZE])
+{
+    const weft_parameter *value = &option->value;
+    bool shows_default =
+        value->fallback && (value->kind != WEFT_FLAG || strcmp(value->fallback, "no") != 0);
+    snprintf(text, OPTION_MEANING_SIZE, "%s%s%s%s%s%s", value->choices ? value->choices : "",
+             value->choices ? ": " : "", value->help, shows_default ? " (" : "",
+             shows_default ? value->fallback : "", shows_default ? ")" : "");
+    return text;
+}
+
 static void print_option(const weft_option *option, FILE *stream)
 {
     const weft_parameter *value = &option->value;
@@ -35,13 +46,8 @@ static void print_option(const weft_option *option, FILE *stream)
         option->letter ? fprintf(stream, "  -%c, ", option->letter) : fprintf(stream, "  ");
     column +=
         fprintf(stream, "--%s %s", value->name, option->placeholder ? option->placeholder : "");
-    bool shows_default =
-        value->fallback && (value->kind != WEFT_FLAG || strcmp(value->fallback, "no") != 0);
-    char text[1024];
-    snprintf(text, sizeof text, "%s%s%s%s%s%s", value->choices ? value->choices : "",
-             value->choices ? ": " : "", value->help, shows_default ? " (" : "",
-             shows_default ? value->fallback : "", shows_default ? ")" : "");
-    print_wrapped(text, column, stream);
+    char meaning[OPTION_MEANING_SIZE];
+    print_wrapped(option_meaning(option, meaning), column, stream);
 }
 
 void print_help(const char *program, const Command *command, FILE *stream)

@@ -15,3 +15,7 @@ if(WEFT_SANITIZE)
   add_compile_options(-fsanitize=${WEFT_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${WEFT_SANITIZE})
 endif()
+# A project that takes weft in without choosing a build type still wants a fast simulator.
+if(NOT CMAKE_BUILD_TYPE)
+  add_compile_options(-O2)
+endif()

@@ -12,4 +12,32 @@ target_compile_options(weft_objects PRIVATE -fno-semantic-interposition -fno-tre
 target_compile_definitions(weft_objects PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
 target_include_directories(weft_objects PUBLIC include PRIVATE src)
 target_include_directories(weft_objects SYSTEM PUBLIC ${WEFT_RANDOM123_DIR})
-target_link_libraries(weft_objects PUBLIC PkgConfig::WEFT_DEPENDENCIES OpenMP::OpenMP_C m)
+target_link_libraries(weft_objects PUBLIC PkgConfig::WEFT_DEPENDENCIES OpenMP::OpenMP_C m
+                                          ${CMAKE_DL_LIBS})
+
+add_library(weft_shared SHARED)
+target_link_libraries(weft_shared PRIVATE weft_objects)
+set_target_properties(weft_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0
+                                             EXPORT_NAME weft)
+
+# An archive has no notion of hidden symbols, so the objects are joined into one in which all but
+# the public ones are local.
+set(joined ${PROJECT_BINARY_DIR}/weft.o)
+add_custom_command(
+  OUTPUT ${joined}
+  COMMAND ${CMAKE_LINKER} -r $<TARGET_OBJECTS:weft_objects> -o ${joined}
+  COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=weft_* ${joined}
+  DEPENDS weft_objects $<TARGET_OBJECTS:weft_objects>
+  COMMAND_EXPAND_LISTS VERBATIM)
+add_library(weft_static STATIC ${joined})
+set_target_properties(weft_static PROPERTIES LINKER_LANGUAGE C EXPORT_NAME static)
+# By name, so that a program in any language can link them without finding each package.
+set(WEFT_PRIVATE_LIBRARIES ${WEFT_DEPENDENCIES_LIBRARIES} ${OpenMP_C_LIB_NAMES} m ${CMAKE_DL_LIBS})
+target_link_libraries(weft_static INTERFACE ${WEFT_PRIVATE_LIBRARIES})
+
+foreach(library weft_shared weft_static)
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME weft)
+  target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+endforeach()
+add_library(weft::weft ALIAS weft_shared)
+add_library(weft::static ALIAS weft_static)

@@ -9,3 +9,16 @@ add_executable(weft_program cli/main.c)
 # Plug-ins call back into the program's copy of the library.
 set_target_properties(weft_program PROPERTIES OUTPUT_NAME weft ENABLE_EXPORTS ON)
 target_link_libraries(weft_program PRIVATE weft_cli weft_objects)
+
+# The man page, bash completion and docs/reference.md all come from the option table.
+file(GLOB manual_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/cli/manual/*.c)
+add_executable(weft_manual ${manual_sources})
+target_link_libraries(weft_manual PRIVATE weft_cli weft_objects)
+add_custom_command(
+  OUTPUT weft.1 weft.bash
+  COMMAND weft_manual man > weft.1
+  COMMAND weft_manual completion > weft.bash
+  DEPENDS weft_manual)
+add_custom_target(weft_manuals ALL DEPENDS weft.1 weft.bash)
+add_custom_target(weft_reference
+  COMMAND weft_manual reference > ${PROJECT_SOURCE_DIR}/docs/reference.md)

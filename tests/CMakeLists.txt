@@ -29,3 +29,17 @@ foreach(file IN LISTS test_files)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
     "WEFT=$<TARGET_FILE:weft_program>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support")
 endforeach()
+
+# The embedding examples exit with 0 only if all their work was done.
+file(GLOB hosts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*_host.c)
+foreach(source IN LISTS hosts)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(example_${name} ${source})
+  target_link_libraries(example_${name} PRIVATE weft::weft)
+  add_test(NAME example_${name} COMMAND example_${name})
+endforeach()
+
+# Built here so that they are linted; the tests build them against the installed headers.
+file(GLOB plugins CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/plugin/*.c)
+add_library(example_plugins OBJECT ${plugins} install/consumer/consumer.c)
+target_include_directories(example_plugins PRIVATE ${PROJECT_SOURCE_DIR}/include)

@@ -1,13 +1,11 @@
 /* weft-mpi: every rank runs the same command line, and the job speaks and ends as one program.
    A command may return on any rank at any time, even while the others wait for that rank. */
-#include "command.h"
+#include "commands.h"
 
 #include <fcntl.h>
 #include <mpi.h>
 #include <time.h>
 #include <unistd.h>
-
-extern const Command exec_command __attribute__((weak));
 
 /* Laid out as MPI_2INT. */
 typedef struct Outcome {
@@ -62,7 +60,8 @@ static Outcome agree_on_outcome(Outcome own, MPI_Comm ending)
 
 int main(int argc, char **argv)
 {
-    static const Command *const commands[] = {&exec_command, NULL};
+    static const Command *const commands[] = {&cluster_run_command, &cluster_sweep_command,
+                                              &exec_command, NULL};
     int threading;
     Outcome own;
     MPI_Comm ending; /* apart from whatever collective a command leaves unfinished */

@@ -9,7 +9,8 @@ typedef struct weft_pattern weft_pattern;
 typedef struct weft_pattern_descriptor {
     weft_descriptor about;
 
-    /* Fills in `pattern`, whose descriptor, context, topology and seed are already set. */
+    /* Optional: fills in `pattern`, whose descriptor, context, topology and seed are already set.
+     */
     weft_status (*create)(weft_pattern *pattern, const weft_arguments *arguments,
                           weft_error *error);
     /* Optional: frees `data`, also after a failed create. Left out, free() does. */

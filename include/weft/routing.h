@@ -88,7 +88,7 @@ typedef struct weft_routing weft_routing;
 typedef struct weft_routing_descriptor {
     weft_descriptor about;
 
-    /* Fills in `routing`, whose descriptor, topology and timing are already set. */
+    /* Optional: fills in `routing`, whose descriptor, topology and timing are already set. */
     weft_status (*create)(weft_routing *routing, const weft_arguments *arguments,
                           weft_error *error);
     /* Optional: frees `data`, also after a failed create. Left out, free() does. */

@@ -8,6 +8,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <weft/pattern.h>
+#include <weft/routing.h>
 
 typedef struct Entry {
     const weft_descriptor *descriptor;
@@ -57,21 +59,57 @@ static bool share_a_family(const weft_descriptor *a, const weft_descriptor *b)
     return false;
 }
 
-weft_status weft_context_add(weft_context *context, const weft_descriptor *descriptor,
-                             weft_error *error)
+static bool are_namesakes(const weft_descriptor *a, const weft_descriptor *b)
+{
+    return names_equal(a->name, b->name) && share_a_family(a, b);
+}
+
+size_t context_remove_namesakes(weft_context *context, const weft_descriptor *descriptor)
+{
+    Registry *registry = &context->registries[descriptor->kind];
+    size_t before = registry->count;
+    registry->count = 0;
+    for (size_t i = 0; i < before; i++)
+        if (!are_namesakes(registry->entries[i].descriptor, descriptor))
+            registry->entries[registry->count++] = registry->entries[i];
+    return before - registry->count;
+}
+
+static bool has_required_functions(const weft_descriptor *descriptor)
+{
+    const weft_topology_descriptor *topology = (const void *)descriptor;
+    const weft_routing_descriptor *routing = (const void *)descriptor;
+    const weft_pattern_descriptor *pattern = (const void *)descriptor;
+    if (descriptor->kind == WEFT_TOPOLOGY)
+        return topology->create && topology->output && topology->ejection;
+    if (descriptor->kind == WEFT_ROUTING)
+        return routing->candidates;
+    return descriptor->kind != WEFT_PATTERN || pattern->destination;
+}
+
+weft_status descriptor_check(const weft_descriptor *descriptor, weft_error *error)
 {
     if (descriptor->abi != WEFT_ABI)
         return BAD_INPUT(error, "a descriptor was built for ABI %u; rebuild it for ABI %d",
                          descriptor->abi, WEFT_ABI);
     if ((unsigned)descriptor->kind >= WEFT_KIND_COUNT || !descriptor->name || !descriptor->help)
         return BAD_INPUT(error, "a descriptor needs a kind, a name and a line of help");
+    if (!has_required_functions(descriptor))
+        return BAD_INPUT(error,
+                         "the %s '%s' lacks a function that its header does not call optional",
+                         kind_names[descriptor->kind], descriptor->name);
+    return WEFT_OK;
+}
+
+weft_status weft_context_add(weft_context *context, const weft_descriptor *descriptor,
+                             weft_error *error)
+{
+    TRY(descriptor_check(descriptor, error));
     Registry *registry = &context->registries[descriptor->kind];
-    for (size_t i = 0; i < registry->count; i++) {
-        const weft_descriptor *other = registry->entries[i].descriptor;
-        if (names_equal(other->name, descriptor->name) && share_a_family(other, descriptor))
+    for (size_t i = 0; i < registry->count; i++)
+        if (are_namesakes(registry->entries[i].descriptor, descriptor))
             return BAD_INPUT(error, "there already is a %s called '%s'; choose another name",
                              kind_names[descriptor->kind], descriptor->name);
-    }
     if (!ARRAY_RESERVE(registry->entries, registry->capacity, registry->count + 1))
         return NO_MEMORY(error);
     registry->entries[registry->count++].descriptor = descriptor;

@@ -10,6 +10,10 @@ weft_context *context_create_empty(void);
 weft_status context_add_all(weft_context *context, const weft_descriptor *const *descriptors,
                             weft_error *error);
 
+/* Forgets the descriptors whose name `descriptor` would take, and returns how many. */
+size_t context_remove_namesakes(weft_context *context, const weft_descriptor *descriptor);
+
+weft_status descriptor_check(const weft_descriptor *descriptor, weft_error *error);
 bool descriptor_fits(const weft_descriptor *descriptor, const char *family);
 
 /* Finds the descriptor that `spec` names and that fits `family` (NULL: any), and parses its

@@ -25,11 +25,16 @@ void table_close(Table *table)
     *table = (Table){0};
 }
 
+static bool is_separator(char letter)
+{
+    return letter == ';' || letter == '\t' || letter == ',';
+}
+
 /* Cuts off any comment and returns the strongest separator outside quotes. */
 static char cut_and_find_separator(char *line)
 {
     bool quoted = false, semicolon = false, tab = false, comma = false;
-    for (char *at = line; *at; at++) {
+    for (char *at = line, *next = line; *at; at++) {
         quoted ^= *at == '"';
         if (quoted)
             continue;
@@ -38,7 +43,11 @@ static char cut_and_find_separator(char *line)
             break;
         }
         /* A separator that only trails the row says nothing about it. */
-        bool inner = strchr(";\t,", *at) && !strchr("#/", at[strspn(at, ";\t, ")]);
+        if (!is_separator(*at))
+            continue;
+        while (next <= at || is_separator(*next) || *next == ' ')
+            next++;
+        bool inner = *next && *next != '#' && *next != '/';
         semicolon |= inner && *at == ';';
         tab |= inner && *at == '\t' && at != line && at[-1] != ',';
         comma |= inner && *at == ',';
@@ -62,7 +71,8 @@ static char *unquote(char *cell)
 
 static char *end_of_cell(char *cell, const char *separators)
 {
-    for (bool quoted = false; *cell && (quoted || !strchr(separators, *cell)); cell++)
+    for (bool quoted = false;
+         *cell && (quoted || (*cell != separators[0] && *cell != separators[1])); cell++)
         quoted ^= *cell == '"';
     return cell;
 }
@@ -178,9 +188,22 @@ weft_status table_real(const Table *table, size_t column, const char *what, doub
     return WEFT_OK;
 }
 
+/* The usual cell of a long trace. */
+static bool read_digits(const char *cell, int64_t *value)
+{
+    enum { MOST_DIGITS = 18 };
+    size_t length = 0;
+    for (*value = 0; cell[length] >= '0' && cell[length] <= '9' && length < MOST_DIGITS; length++)
+        *value = *value * 10 + (cell[length] - '0');
+    return length > 0 && !cell[length];
+}
+
 weft_status table_integer(const Table *table, size_t column, const char *what, int64_t least,
                           int64_t most, int64_t *value, weft_error *error)
 {
+    if (column < table->count && read_digits(table->cells[column], value) && *value >= least &&
+        *value <= most)
+        return WEFT_OK;
     char number[LONGEST_NUMBER];
     TRY(check_cell(table, column, what, error));
     const char *cell = table->cells[column];

@@ -58,6 +58,8 @@ Division divide_work(const SimConfig *config)
     uint64_t ranks = config->cluster ? config->cluster->size : 1;
     uint64_t router_ports = (uint64_t)topology->radix * config->subnets;
     uint64_t cores = (uint64_t)omp_get_num_procs(), threads = config->threads;
+    /* Every rank must make the same cut, whatever cores it has. */
+    uint64_t pieces = ranks * (threads ? threads : 1);
     if (threads == 0) {
         uint64_t share = cores / (config->cluster ? config->cluster->ranks_here : 1);
         threads = clamp(routers * router_ports / ranks / PORTS_A_THREAD, 1,
@@ -68,7 +70,7 @@ Division divide_work(const SimConfig *config)
     if (size == 0) {
         bool long_window = likely_window(config->routing) >= LONG_WINDOW;
         size = (long_window ? TILE_PORTS_LONG_WINDOW : TILE_PORTS) / router_ports;
-        size = clamp(size, 1, divide_up(routers, threads * ranks));
+        size = clamp(size, 1, divide_up(routers, pieces));
     }
     size = clamp(size, divide_up(routers, MOST_TILES), routers);
     if (topology->group_routers)

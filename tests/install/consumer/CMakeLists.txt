@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.20)
+project(consumer C CXX)
+
+if(WEFT_URL)
+  include(FetchContent)
+  FetchContent_Declare(weft GIT_REPOSITORY ${WEFT_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(weft)
+else()
+  find_package(weft 0.1 REQUIRED)
+endif()
+
+configure_file(consumer.c consumer.cpp COPYONLY)
+add_executable(from_c consumer.c)
+add_executable(from_cxx ${PROJECT_BINARY_DIR}/consumer.cpp)
+target_link_libraries(from_c PRIVATE weft::weft)
+target_link_libraries(from_cxx PRIVATE weft::static)
