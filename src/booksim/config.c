@@ -61,13 +61,13 @@ weft_status config_assign(Config *config, const char *name, const Assignment *as
 
 const Assignment *config_assignment(const Config *config, const char *name)
 {
-    return &config->assignments[key_find(name) - booksim_keys];
+    return &config->assignments[key_named(name) - booksim_keys];
 }
 
 const char *config_text(const Config *config, const char *name)
 {
     const char *value = config_assignment(config, name)->value;
-    return value ? value : key_find(name)->value.fallback;
+    return value ? value : key_named(name)->value.fallback;
 }
 
 Span class_item(const Config *config, const char *name, unsigned traffic_class)
@@ -84,7 +84,7 @@ static const char *item_text(Span item, char text[ITEM_SIZE])
 int64_t class_integer(const Config *config, const char *name, unsigned traffic_class)
 {
     char text[ITEM_SIZE];
-    return value_integer(&key_find(name)->value,
+    return value_integer(&key_named(name)->value,
                          item_text(class_item(config, name, traffic_class), text));
 }
 
@@ -106,7 +106,7 @@ double config_real(const Config *config, const char *name)
 
 bool config_is_default(const Config *config, const char *name)
 {
-    const weft_parameter *key = &key_find(name)->value;
+    const weft_parameter *key = &key_named(name)->value;
     const char *text = config_text(config, name);
     double given, usual;
     if (key->kind == WEFT_FLAG)
@@ -219,14 +219,9 @@ weft_status config_check(const Config *config, weft_error *error)
 weft_status config_choose(const Config *config, const char *name, Span word, const char *choices,
                           int *position, weft_error *error)
 {
-    char typed[ITEM_SIZE], *canonical = NULL;
-    weft_parameter parameter = {.name = name, .kind = WEFT_CHOICE, .choices = choices};
+    char typed[ITEM_SIZE];
     *position = name_position(choices, item_text(word, typed));
-    weft_status status = value_check(&parameter, typed, NULL, &canonical, error);
-    free(canonical);
-    if (status == WEFT_BAD_INPUT) {
-        weft_error_prefix(error, "not supported");
-        config_blame(config, name, error);
-    }
-    return status;
+    if (*position >= 0)
+        return WEFT_OK;
+    return BAD_KEY(config, name, error, "'%s' is not supported; choose from %s", typed, choices);
 }

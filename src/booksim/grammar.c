@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_CONFIG = 4 << 20, DEEPEST_NESTING = 16, KEY_SIZE = 128 };
+enum { LONGEST_CONFIG = 1 << 20, DEEPEST_NESTING = 16, KEY_SIZE = 128 };
 
 static const char spaces[] = " \t\f\v\r\n";
 static const char key_letters[] =
@@ -145,7 +145,7 @@ static size_t title_length(const char *text)
     snprintf(word, sizeof word, "%.*s", (int)strspn(text, key_letters), text);
     bool assigns =
         strcspn(text, "=") < length || text[length + strspn(text + length, spaces)] == '=';
-    return assigns || key_find(word) ? 0 : length;
+    return assigns || key_find(word) || *text == '[' ? 0 : length;
 }
 
 static size_t section_length(const char *text)
@@ -157,7 +157,12 @@ static size_t section_length(const char *text)
 static weft_status scan_statements(Scanner *scanner, Config *config, weft_error *error)
 {
     skip_blanks(scanner);
-    skip(scanner, title_length(scanner->at));
+    size_t title = title_length(scanner->at);
+    if (title > 0)
+        monitor_warn(config->monitor,
+                     "%s:%zu: this line assigns nothing, so it is taken for a title", scanner->file,
+                     scanner->line);
+    skip(scanner, title);
     for (skip_blanks(scanner); *scanner->at; skip_blanks(scanner)) {
         size_t filler = *scanner->at == ';' ? 1 : section_length(scanner->at);
         skip(scanner, filler);

@@ -4,6 +4,8 @@
 #include "core/text.h"
 #include "sim/sim.h"
 
+#include <string.h>
+
 #define WHOLE(name_, fallback_, least_, most_)                                                     \
     .value = {.name = (name_), WEFT_INTEGER, fallback_, least_, .most = (most_)}
 #define NUMBER(name_, fallback_, least_, most_)                                                    \
@@ -169,4 +171,12 @@ const Key *key_find(const char *name)
         if (names_equal(key->value.name, name))
             return key;
     return NULL;
+}
+
+const Key *key_named(const char *name)
+{
+    const Key *key = booksim_keys;
+    while (strcmp(key->value.name, name) != 0)
+        key++;
+    return key;
 }

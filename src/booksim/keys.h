@@ -25,4 +25,7 @@ extern const Key booksim_keys[];
 /* The key called `name` in any letter case, or NULL. */
 const Key *key_find(const char *name);
 
+/* The key that is spelt exactly `name`, which must exist. */
+const Key *key_named(const char *name);
+
 #endif

@@ -121,27 +121,22 @@ static weft_status write_load(const Translation *translation, unsigned traffic_c
     return WEFT_OK;
 }
 
-/* BookSim's classes share one batch and one window at each node, so each gets an even part. */
-static void write_part(const Config *config, const char *key, unsigned traffic_class, FILE *spec)
-{
-    int64_t classes = config_integer(config, "classes");
-    int64_t part = (config_integer(config, key) + classes - 1 - traffic_class) / classes;
-    fprintf(spec, "%" PRId64, part > 0 ? part : 1);
-}
-
 static weft_status write_batch(const Translation *translation, unsigned traffic_class, FILE *spec,
                                weft_error *error)
 {
-    (void)error;
-    write_part(translation->config, "batch_size", traffic_class, spec);
+    if (traffic_class > 0)
+        return BAD_KEY(translation->config, "classes", error,
+                       "classes that compete for one batch are not supported; "
+                       "`weft run --class` gives each a batch of its own");
+    fputs(config_text(translation->config, "batch_size"), spec);
     return WEFT_OK;
 }
 
 static weft_status write_window(const Translation *translation, unsigned traffic_class, FILE *spec,
                                 weft_error *error)
 {
-    (void)error;
-    write_part(translation->config, "max_outstanding_requests", traffic_class, spec);
+    (void)traffic_class, (void)error;
+    fputs(config_text(translation->config, "max_outstanding_requests"), spec);
     return WEFT_OK;
 }
 
@@ -269,9 +264,6 @@ weft_status translate_classes(const Translation *translation, weft_error *error)
     if (config_integer(config, "subnets") > 1)
         TRY(weft_options_set(translation->options, "subnets", config_text(config, "subnets"),
                              error));
-    if (translation->batch && classes > 1)
-        config_warn(config, "classes",
-                    "each gets an even part of the batch and the window; in BookSim they compete");
     if (classes > 1 || config_integer(config, "use_read_write") || has_vc_ranges(config)) {
         for (unsigned i = 0; i < classes; i++)
             TRY(add_option(translation, (Setting){"class", write_class}, i, error));

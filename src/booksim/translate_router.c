@@ -53,7 +53,7 @@ static weft_status translate_stages(const Translation *translation, weft_error *
         if (config_integer(config, "speculative") && !config_is_default(config, speculation[i]))
             return BAD_KEY(config, speculation[i], error,
                            "this changes timing and is not supported; weft runs only %s = %s",
-                           speculation[i], key_find(speculation[i])->value.fallback);
+                           speculation[i], key_named(speculation[i])->value.fallback);
     int64_t last = config_integer(config, "st_final_delay");
     int64_t crossbar = config_integer(config, "st_prepare_delay") + last;
     if (config_integer(config, "routing_delay") > 1)

@@ -114,6 +114,7 @@ class Keys(ConfigCase):
                           "vc_allocator = separable_input_first(matrix);", "priority = sequence;",
                           "sim_type = gpgpusim;", "routing_function = chaos;",
                           "output_buffer_size = 2; internal_speedup = 2.0;",
+                          "classes = 2; sim_type = batch;",
                           "spec_check_cred = 0; speculative = 1;"]:
             with self.subTest(statement):
                 self.refuses(MESH + statement, "c.cfg:5: " + statement.split(";")[0], "supported")
