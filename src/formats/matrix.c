@@ -2,6 +2,7 @@
 
 #include "core/array.h"
 #include "core/error.h"
+#include "formats/columns.h"
 #include "formats/numbers.h"
 
 #include <math.h>
@@ -33,22 +34,23 @@ static weft_status find_weight(const Table *table, int source, int destination, 
                                weft_error *error)
 {
     *weight = table_find(table, WEIGHT_NAMES);
-    if (*weight < 0 && table->count == 3)
+    if (*weight < 0 && table->count == 3 && *table->cells[0])
         *weight = 3 - source - destination;
     if (*weight < 0 && table->count > 3)
         return BAD_LINE(table->input, error, "call the column that holds the traffic 'weight'");
     return WEFT_OK;
 }
 
-static weft_status read_named_columns(Reader *reader, int source, int destination,
-                                      weft_error *error)
+static weft_status read_named_columns(Reader *reader, weft_error *error)
 {
     Table *table = &reader->table;
     size_t width = table->count;
+    int source = table_find(table, SOURCE_NAMES),
+        destination = table_find(table, DESTINATION_NAMES);
     int weight;
     TRY(find_weight(table, source, destination, &weight, error));
-    for (;;) {
-        TRY(table_next(table, error));
+    for (bool named = true;;) {
+        TRY(columns_next(table, &named, error));
         if (table->count == 0)
             return WEFT_OK;
         if (table->count > width)
@@ -153,11 +155,10 @@ static weft_status read_flows(Reader *reader, weft_error *error)
     Table *table = &reader->table;
     TRY(table_open(reader->path, table, error));
     do {
-        TRY(table_next(table, error));
-        int source = table_find(table, SOURCE_NAMES);
-        int destination = table_find(table, DESTINATION_NAMES);
-        if (source >= 0 && destination >= 0)
-            return read_named_columns(reader, source, destination, error);
+        bool named = false;
+        TRY(columns_next(table, &named, error));
+        if (named)
+            return read_named_columns(reader, error);
     } while (numbers_is_heading(table));
     Numbers numbers = {0};
     weft_status status = numbers_read(table, "value", 0, &numbers, error);

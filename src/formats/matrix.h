@@ -4,12 +4,6 @@
 
 #include <weft/status.h>
 
-/* What headers call these columns, here and in traces. */
-#define SOURCE_NAMES "source|src|from|sender|source id|src id|source node|src node"
-#define DESTINATION_NAMES                                                                          \
-    "destination|dst|dest|to|receiver|target|destination id|dst id|dest id|destination node|dst "  \
-    "node"
-
 typedef struct Flow {
     uint32_t source, destination;
     double weight;

@@ -3,7 +3,7 @@
 #include "core/array.h"
 #include "core/error.h"
 #include "core/text.h"
-#include "formats/matrix.h"
+#include "formats/columns.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -22,13 +22,10 @@ static const char *const column_names[TRACE_COLUMNS] = {
     "after|deps|depends|depends-on|dependencies|requires",
 };
 
-/* A row that names the source and the destination is the header. */
 static weft_status read_header(Trace *trace, weft_error *error)
 {
     const Table *table = &trace->table;
     int *columns = trace->columns;
-    if (table_find(table, SOURCE_NAMES) < 0 || table_find(table, DESTINATION_NAMES) < 0)
-        return WEFT_OK;
     for (int column = 0; column < TRACE_COLUMNS; column++)
         columns[column] = table_find(table, column_names[column]);
     trace->in_nanoseconds = columns[TRACE_TIME] < 0;
@@ -59,11 +56,13 @@ weft_status trace_open(const char *path, uint32_t ranks, Trace *trace, weft_erro
     Table *table = &trace->table;
     TRY(table_open(path, table, error));
     for (bool titles = true; titles;) {
-        TRY(table_next(table, error));
+        bool named = trace->named;
+        TRY(columns_next(table, &trace->named, error));
         if (table->count == 0)
             return BAD_INPUT(
                 error, "%s holds no packet; give rows of cycle,source,destination,flits", path);
-        TRY(read_header(trace, error));
+        if (trace->named != named)
+            TRY(read_header(trace, error));
         titles = !is_data(table);
     }
     return WEFT_OK;
@@ -159,7 +158,7 @@ weft_status trace_next(Trace *trace, TraceRow *row, bool *ended, weft_error *err
 {
     Table *table = &trace->table;
     if (trace->rows > 0)
-        TRY(table_next(table, error));
+        TRY(trace->named ? columns_next(table, &trace->named, error) : table_next(table, error));
     *row = (TraceRow){0};
     *ended = table->count == 0;
     if (*ended)

@@ -37,8 +37,12 @@ static weft_status add_row(Places *places, const Table *table, int column, weft_
     if (column < 0 && table->count > 2)
         return BAD_LINE(table->input, error,
                         "give one endpoint a row, or name a column 'endpoint'");
-    if (table->count == 2)
-        TRY(table_integer(table, column == 0, "rank", row, row, &value, error));
+    if (table->count == 2) {
+        TRY(table_integer(table, column == 0, "rank", 0, WEFT_MAX_ENDPOINTS, &value, error));
+        if (value != row)
+            return BAD_LINE(table->input, error,
+                            "expected rank %zu; list the ranks in order, from 0", places->count);
+    }
     TRY(table_integer(table, column < 0 ? table->count - 1 : (size_t)column, "endpoint", 0,
                       places->endpoints - 1, &value, error));
     if (!ARRAY_RESERVE(places->of_rank, places->capacity, places->count + 1))
@@ -52,11 +56,15 @@ static weft_status read_rows(Places *places, Table *table, weft_error *error)
     for (int column = -1;;) {
         TRY(table_next(table, error));
         if (table->count == 0)
-            return WEFT_OK;
-        if (places->count == 0 && !table_is_number(table, 0))
-            column = table_find(table, "endpoint|node|host");
-        else
+            return places->count ? WEFT_OK
+                                 : BAD_LINE(table->input, error, "the file names no endpoint");
+        if (places->count > 0 || column >= 0 || table_is_number(table, 0)) {
             TRY(add_row(places, table, column, error));
+            continue;
+        }
+        column = table_find(table, "endpoint|node|host");
+        if (column < 0 && table_find(table, "rank") >= 0)
+            return BAD_LINE(table->input, error, "the header has no column called 'endpoint'");
     }
 }
 

@@ -339,6 +339,7 @@ static void a_matrix_reads_the_same_however_it_is_saved(void **state)
         "\xef\xbb\xbfTraffic\r\n;0;1;2;3\r\n0;0;0,5;1,5;0\r\n1;0;0;0;0\r\n2;1;0;0;0\r\n3;0;0;0;0",
         "0,1,2,3\n0,1,3,0\n0,0,0,0\n2,0,0,0\n0,0,0,0\n",
         ",a,b,c,d\na,0,1,3,0\nb,0,0,0,0\nc,2,0,0,0\nd,0,0,0,0\n",
+        ",source,destination,rate\n0,0,1,1\n1,0,2,3\n2,2,0,2\n",
         "2,0,2\n0,1,1\n0,2,2\n0,2,1\n",
         "Weight\tDst\tSrc\n1\t1\t0\n\n3\t2\t0\n2\t0\t2\n",
     };

@@ -44,6 +44,8 @@ class Traces(WorkloadCase):
         for form in ["\ufeffRun 7\r\nCycle;Source;Destination;Flits\r\n0;0;5;4\r\n;;;\r\n7;2;5;1",
                      "# note\n7  2\t5 1\n0 0 5 4\n",
                      "name,flits,dst,src,cycle\na,4,5,0,0\nb,1,5,2,7.0\n",
+                     ",cycle,src,dst,flits\n0,0,0,5,4\n1,7,2,5,1\n",
+                     "after,cycle,src,dst,flits\n,0,0,5,4\n,7,2,5,1\n",
                      "ns,src,dst,bytes\n0,0,5,49\n6.5,2,5,0\n",
                      gzip.compress(b"0,0,5,4\n7,2,5,1\n")]:
             self.assertEqual(without_host(self.play("trace", form)), clean, form)
@@ -58,8 +60,10 @@ class Traces(WorkloadCase):
         self.refuses("trace", header + "0,0,1,1,0,1\n0,0,1,1,1,0\n", "input:2", "dependency cycle")
         self.refuses("trace", header + "0,0,1,1,4\n0,0,1,1,4\n", "input:3", "rise")
         self.refuses("trace", header, "no packet")
+        self.refuses("trace", "cycle,src,dst,flits,hops\n,1,2,3,4\n", "input:2", "cycle is missing")
         late = "".join(f"{i},0,0,1\n" for i in range(1, 34000)) + "0,0,0,1\n"
-        self.refuses("trace", late, "input:34000", "sort")
+        self.refuses("trace", late, "input:34000", "sort=1")
+        self.assertEqual(self.play("trace", late, ",sort=1")["packets"]["delivered"], 34000)
 
     def test_a_chain_of_packets_takes_the_sum_of_their_latencies(self):
         chain = "cycle,source,destination,flits,after\n0,0,3,2\n0,3,15,1,0\n5,15,0,4,0,1\n"

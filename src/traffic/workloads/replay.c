@@ -18,7 +18,10 @@ typedef struct Edge {
 
 void replay_start(Replay *replay, weft_status (*read)(Workload *, weft_error *))
 {
-    *replay = (Replay){.read = read, .entries.size = sizeof(Entry), .edges.size = sizeof(Edge)};
+    *replay = (Replay){.read = read,
+                       .lookahead = REPLAY_LOOKAHEAD,
+                       .entries.size = sizeof(Entry),
+                       .edges.size = sizeof(Edge)};
 }
 
 void replay_free(Replay *replay)
@@ -129,7 +132,7 @@ weft_status replay_act(Workload *workload, weft_error *error)
 {
     Replay *replay = workload->data;
     for (;;) {
-        if (!replay->ended && replay->unsent < REPLAY_LOOKAHEAD) {
+        if (!replay->ended && replay->unsent < replay->lookahead) {
             TRY(replay->read(workload, error));
         } else if (agenda_next_cycle(&replay->ready) <= workload->now) {
             const Entry *entry = entry_at(replay, (uint32_t)agenda_take(&replay->ready));

@@ -22,6 +22,7 @@ typedef struct Replay {
     /* Adds the file's next packet and its dependencies, or sets `ended`. */
     weft_status (*read)(Workload *workload, weft_error *error);
     bool ended;
+    uint64_t lookahead;
     uint64_t latest_cycle, unsent;
     Slots entries, edges;
     uint32_t *buckets; /* chains of entries, by id */

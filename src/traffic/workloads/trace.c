@@ -18,6 +18,8 @@ static const weft_parameter parameters[] = {
      .required = true},
     {"cut", WEFT_FLAG, "0",
      .help = "a row is a message, which is cut into packets of --packet-size"},
+    {"sort", WEFT_FLAG, "0",
+     .help = "read the whole file first, so that its rows may be in any order"},
     RANKS_PARAMETER,
     {0},
 };
@@ -31,7 +33,8 @@ static weft_status check_packet(const Workload *workload, const Input *input,
                         LATEST_CYCLE);
     if (packet->cycle < workload->now)
         return BAD_LINE(input, error,
-                        "cycle %" PRIu64 " comes more than %d rows late; sort the trace by cycle",
+                        "cycle %" PRIu64
+                        " comes more than %d rows late; sort the trace by cycle, or add sort=1",
                         packet->cycle, REPLAY_LOOKAHEAD);
     if (message->whole && message->flits > workload->longest_whole)
         return BAD_LINE(
@@ -70,6 +73,8 @@ static weft_status create(Workload *workload, const weft_arguments *arguments, w
     if (!self)
         return NO_MEMORY(error);
     replay_start(&self->replay, read_packet);
+    if (weft_argument_integer(arguments, "sort"))
+        self->replay.lookahead = UINT64_MAX;
     self->cut = weft_argument_integer(arguments, "cut");
     workload->ranks = workload_ranks(workload, arguments);
     return trace_open(weft_argument_text(arguments, "file"), workload->ranks, &self->trace, error);
