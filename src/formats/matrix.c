@@ -2,7 +2,6 @@
 
 #include "core/array.h"
 #include "core/error.h"
-#include "formats/columns.h"
 #include "formats/numbers.h"
 
 #include <math.h>

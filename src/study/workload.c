@@ -5,6 +5,7 @@
 #include "core/options.h"
 #include "study/courier.h"
 #include "study/describe.h"
+#include "study/procedure.h"
 #include "traffic/placement.h"
 #include "traffic/sizes.h"
 
@@ -115,6 +116,21 @@ static weft_status let_workload_act(Driver *driver, weft_error *error)
     return workload->descriptor->act(workload, error);
 }
 
+/* Idle time costs nothing, except in a time series. */
+static weft_status step_within_series(Driver *driver, uint64_t until, weft_error *error)
+{
+    uint64_t interval = driver->setup->sim.probes.interval;
+    uint64_t end = interval && interval < SIM_LAST_CYCLE / MOST_SERIES_POINTS
+                       ? interval * MOST_SERIES_POINTS
+                       : SIM_LAST_CYCLE;
+    if (driver->workload.now < end)
+        return courier_step(&driver->courier, until < end ? until : end, error);
+    weft_fail(error, WEFT_BAD_INPUT,
+              "the workload outlasts a series of %d points; give a longer interval",
+              MOST_SERIES_POINTS);
+    return options_blame(driver->setup->options, "interval", WEFT_BAD_INPUT, error);
+}
+
 /* Sets the outcome's `stop` if the workload has finished or reached --max-cycles. */
 static weft_status drive(Driver *driver, weft_error *error)
 {
@@ -136,7 +152,8 @@ static weft_status drive(Driver *driver, weft_error *error)
             monitor_warn(workload->monitor, "the workload had not finished at --max-cycles");
             break;
         }
-        TRY(courier_step(courier, workload->next_cycle < cap ? workload->next_cycle : cap, error));
+        TRY(step_within_series(driver, workload->next_cycle < cap ? workload->next_cycle : cap,
+                               error));
         if (steps % STEPS_A_REPORT == 0)
             outcome->interrupted = !monitor_progress(
                 workload->monitor,

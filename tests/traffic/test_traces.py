@@ -37,6 +37,7 @@ class Traces(WorkloadCase):
         self.assertEqual(result["cycles"], 10**13 + latency(1, 1))
         self.assertEqual(result["packets"]["delivered"], 2)
         self.assertEqual(result["workload"]["rank_cycles"][15], 3 + latency(6, 9))
+        self.refused(f"{MESH} --workload trace:input --interval 10", "--interval", "longer")
         self.assertEqual(self.play("trace", "0,0,1,9", ",cut=1")["packets"]["delivered"], 3)
 
     def test_a_trace_reads_the_same_however_it_is_saved(self):
