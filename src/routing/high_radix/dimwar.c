@@ -1,6 +1,8 @@
 /* DimWAR (McDonald et al. 2019): dimension order, with at most one side step in each dimension. */
 #include "side_steps.h"
 
+enum { ALIGNING, STEPPED_ASIDE };
+
 static const weft_parameter parameters[] = {WEIGHT_BIAS_PARAMETER, {0}};
 
 static weft_status create(weft_routing *routing, const weft_arguments *arguments, weft_error *error)
@@ -12,7 +14,10 @@ static weft_status create(weft_routing *routing, const weft_arguments *arguments
 
 static unsigned candidates(const weft_routing *routing, const weft_position *at, weft_hop *hops)
 {
-    return hops_in_order(&network_of(routing)->hyperx, at, 0, hops);
+    bool stepped = at->phase == STEPPED_ASIDE;
+    const weft_hop direct = {.vc_set = stepped, .phase = ALIGNING};
+    const weft_hop aside = {.vc_set = 0, .phase = STEPPED_ASIDE, .detour = 1};
+    return hops_in_order(&network_of(routing)->hyperx, at, direct, stepped ? NULL : &aside, hops);
 }
 
 const weft_routing_descriptor dimwar_routing = {

@@ -16,6 +16,8 @@ extern const weft_routing_descriptor q_adaptive_routing;
 extern const weft_routing_descriptor dimwar_routing;
 extern const weft_routing_descriptor omniwar_routing;
 extern const weft_routing_descriptor dgb_routing;
+extern const weft_routing_descriptor dragonfly_toll_routing;
+extern const weft_routing_descriptor hyperx_toll_routing;
 
 const weft_descriptor *const high_radix_routings[] = {
     &high_radix_min_routing.about,
@@ -34,5 +36,7 @@ const weft_descriptor *const high_radix_routings[] = {
     &dimwar_routing.about,
     &omniwar_routing.about,
     &dgb_routing.about,
+    &dragonfly_toll_routing.about,
+    &hyperx_toll_routing.about,
     NULL,
 };

@@ -4,9 +4,6 @@
 
 #include "legs.h"
 
-/* The phases of dimension order with one side step in each dimension. */
-enum { ALIGNING, STEPPED_ASIDE };
-
 /* Writes the minimal hop of a dimension, if it is unaligned, and then its side steps if `aside` is
    given. The two patterns supply all but the port. Returns how many hops there are. */
 static inline unsigned hops_along(const weft_hyperx_dimension *along, const weft_position *at,
@@ -28,17 +25,13 @@ static inline unsigned hops_along(const weft_hyperx_dimension *along, const weft
     return count;
 }
 
-/* Dimension order with one side step in each dimension, which takes VC set 0; the hop after it
-   takes set 1, and a direct hop `direct_set`. */
+/* Likewise for the lowest dimension that is unaligned. */
 static inline unsigned hops_in_order(const weft_hyperx *shape, const weft_position *at,
-                                     uint8_t direct_set, weft_hop *hops)
+                                     weft_hop direct, const weft_hop *aside, weft_hop *hops)
 {
-    bool stepped = at->phase == STEPPED_ASIDE;
-    const weft_hop direct = {.vc_set = stepped ? 1 : direct_set, .phase = ALIGNING};
-    const weft_hop aside = {.vc_set = 0, .phase = STEPPED_ASIDE, .detour = 1};
     unsigned count = 0;
     for (const weft_hyperx_dimension *along = shape->dimensions; count == 0; along++)
-        count = hops_along(along, at, direct, stepped ? NULL : &aside, hops);
+        count = hops_along(along, at, direct, aside, hops);
     return count;
 }
 
