@@ -1,6 +1,5 @@
 #include "command.h"
 
-#include <string.h>
 #include <weft/run.h>
 
 static int run(Invocation *invocation)
@@ -9,9 +8,7 @@ static int run(Invocation *invocation)
     if (weft_run(invocation->context, invocation->options, &invocation->monitor, &result,
                  &invocation->error) != WEFT_OK)
         return report_failure(invocation);
-    const char *status = weft_result_text(result, "status");
-    int verdict = status && strcmp(status, "deadlock") == 0 ? EXIT_VERDICT : EXIT_ANSWER;
-    return emit_result(invocation, result, terminal_interrupted() ? EXIT_INTERRUPTED : verdict);
+    return emit_result(invocation, result, run_verdict(result));
 }
 
 const Command run_command = {

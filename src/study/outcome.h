@@ -27,7 +27,8 @@ typedef struct Outcome {
     bool interrupted;
     bool correlated;          /* the window is too short for the latency's interval to be trusted */
     Reading opening, closing; /* at the ends of the measurement window */
-    double latency_ci95, accepted_ci95; /* half-widths; 0 if unknown */
+    bool has_intervals;
+    double latency_ci95, accepted_ci95; /* half-widths */
     SimChannel *deadlock;               /* from sim_find_deadlock; the caller's */
     size_t deadlock_length;
 } Outcome;

@@ -11,7 +11,7 @@ static uint64_t choose_stride(const Pilot *pilot)
 {
     enum { FLIT_HOPS_A_STRIDE = 1000000, AMPLE_WINDOW = 32 };
     const Scale *scale = &pilot->scale;
-    double flits = scale->batch || scale->last_change ? scale->senders : scale->flits_a_cycle;
+    double flits = scale->steady_load ? scale->flits_a_cycle : scale->senders;
     double stride = FLIT_HOPS_A_STRIDE / fmax(flits * (scale->hops + 1), 1e-8);
     return (uint64_t)fmax(stride, fmax(1, fmin(sim_host(pilot->sim).window, AMPLE_WINDOW)));
 }

@@ -123,8 +123,9 @@ static Growth recent_growth(const Procedure *run)
 static weft_status find_warmup(Procedure *run, weft_error *error)
 {
     Pilot *pilot = run->pilot;
-    if (pilot->now.cycle < pilot->scale.last_change)
-        TRY(run_for(run, at_most(pilot->scale.last_change, run->cap / 2), error));
+    uint64_t last_change = pilot->scale.last_change;
+    if (pilot->now.cycle < last_change && last_change < run->cap)
+        TRY(run_for(run, last_change - pilot->now.cycle, error));
     uint64_t limit = pilot->now.cycle + (run->cap - pilot->now.cycle) / 4;
     pilot->progress.total = 0;
     start_history(run, run->slice);
@@ -240,10 +241,9 @@ static void judge(Procedure *run)
         outcome->status = RUN_SATURATED;
     if (run->history.marks[0].cycle != outcome->opening.cycle)
         return;
-    outcome->accepted_ci95 = history_throughput(&run->history).ci95 / pilot->scale.senders;
-    if (outcome->status == RUN_SATURATED)
-        return;
     Interval latency = history_latency(&run->history);
+    outcome->has_intervals = true;
+    outcome->accepted_ci95 = history_throughput(&run->history).ci95 / pilot->scale.senders;
     outcome->latency_ci95 = latency.ci95;
     outcome->correlated = !latency.mixed || (double)history_cycles(&run->history) <
                                                 MEMORIES_A_WINDOW * pilot->scale.memory;
@@ -271,7 +271,7 @@ static weft_status run_out(Pilot *pilot, uint64_t (*left)(const Pilot *), uint64
     while (left(pilot) > 0 && !pilot_halted(pilot) && pilot->now.cycle < limit &&
            pilot->now.cycle < at_least(start, pilot->now.total.last_delivery) + silence) {
         uint64_t step = shortest_slice(pilot) + (pilot->now.cycle - start) / STEPS_A_DOUBLING;
-        TRY(pilot_advance(pilot, pilot->now.cycle + step, error));
+        TRY(pilot_advance(pilot, at_most(pilot->now.cycle + step, limit), error));
     }
     return WEFT_OK;
 }
@@ -290,8 +290,10 @@ static weft_status drain(Pilot *pilot, weft_error *error)
 static weft_status run_batch(Pilot *pilot, weft_error *error)
 {
     pilot->progress.activity = "sending the batch";
-    TRY(run_out(pilot, packets_left, SIM_LAST_CYCLE, error));
+    uint64_t cap = cycles_option(pilot, "max-cycles");
+    TRY(run_out(pilot, packets_left, cap ? cap : SIM_LAST_CYCLE, error));
     pilot->outcome.closing = pilot->now;
+    pilot->outcome.stop = STOP_CAP;
     if (packets_left(pilot) == 0) {
         pilot->outcome.stop = STOP_FINISHED;
         pilot->outcome.closing.cycle = pilot->now.total.last_delivery;

@@ -110,17 +110,18 @@ static bool has_few_links(const weft_topology *topology)
            (uint64_t)topology->endpoints + FEW_LINKS;
 }
 
-static weft_status choose_probes(Setup *setup, weft_error *error)
+/* The default of --link-load is not written back, so that a small network's result can be run
+   again with a huge --topology. */
+static SimProbes choose_probes(const Setup *setup)
 {
-    weft_options *options = setup->options;
-    if (weft_options_count(options, "link-load") == 0)
-        TRY(options_set_integer(options, "link-load", has_few_links(setup->topology), error));
-    setup->sim.probes = (SimProbes){
-        .link_load = weft_options_integer(options, "link-load"),
+    const weft_options *options = setup->options;
+    return (SimProbes){
+        .link_load = weft_options_count(options, "link-load")
+                         ? weft_options_integer(options, "link-load")
+                         : has_few_links(setup->topology),
         .vc_occupancy = weft_options_integer(options, "vc-occupancy"),
         .interval = (uint64_t)weft_options_integer(options, "interval"),
     };
-    return WEFT_OK;
 }
 
 static weft_status complete(Setup *setup, const weft_monitor *monitor, weft_error *error)
@@ -128,7 +129,7 @@ static weft_status complete(Setup *setup, const weft_monitor *monitor, weft_erro
     /* A dry run reports a network that is too large, where a real one is refused. */
     bool dry = weft_options_integer(setup->options, "dry-run");
     TRY(check_vcs(setup, error));
-    TRY(choose_probes(setup, error));
+    setup->sim.probes = choose_probes(setup);
     weft_status fits = memory_require(setup, dry ? NULL : error);
     if (fits != WEFT_OK)
         return dry ? WEFT_OK : fits;

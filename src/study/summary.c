@@ -158,10 +158,9 @@ static void add_intervals(Summary *summary, const Run *run)
     add_if_known(&summary->latency, (double)end->latency.sum / (double)end->measured.packets);
     add_if_known(&summary->accepted, (double)flits / (run->window * run->scale.senders));
     add_if_known(&summary->bias, sim_mean_bias(run->sim));
-    bool timed = outcome->stop != STOP_FINISHED && outcome->stop != STOP_UNSET;
     if (summary->runs == 0) {
-        summary->latency_ci95 = timed || outcome->latency_ci95 > 0 ? outcome->latency_ci95 : NAN;
-        summary->accepted_ci95 = timed || outcome->accepted_ci95 > 0 ? outcome->accepted_ci95 : NAN;
+        summary->latency_ci95 = outcome->has_intervals ? outcome->latency_ci95 : NAN;
+        summary->accepted_ci95 = outcome->has_intervals ? outcome->accepted_ci95 : NAN;
     } else {
         summary->latency_ci95 = moments_ci95(&summary->latency);
         summary->accepted_ci95 = moments_ci95(&summary->accepted);

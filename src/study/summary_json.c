@@ -91,7 +91,7 @@ static json_t *describe_measurement(const Summary *summary)
     return json_pack("{so so so ss sb}", "runs", json_count(summary->runs), "warmup",
                      json_count(summary->warmup / summary->runs), "cycles",
                      json_count(summary->window / summary->runs), "stopped_by", stop, "correlated",
-                     summary->correlated);
+                     summary->correlated && summary->status == RUN_OK);
 }
 
 static bool put_figures(json_t *document, const Summary *summary, const Setup *setup)

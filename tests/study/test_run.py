@@ -120,6 +120,8 @@ class Results(WeftCase):
         self.assertEqual(result["packets"]["delivered"], 160)
         self.assertEqual(result["measurement"]["stopped_by"], "finished")
         self.assertGreater(result["cycles"], 40 * 4)
+        cut = self.result("run --topology mesh:4 --batch 1000 --max-cycles 500")
+        self.assertEqual((cut["cycles"], cut["measurement"]["stopped_by"]), (500, "cap"))
 
     def test_the_run_stops_at_the_precision_or_says_that_it_did_not(self):
         result = self.result("run --topology mesh:4 --load 0.2 --precision 0.02")
@@ -136,6 +138,12 @@ class Results(WeftCase):
         self.assertGreater(result["packets"]["in_flight"], result["packets"]["created"] / 3)
         self.assertIsNone(result["latency"]["ci95"])
         self.assertEqual(result["series"]["latency"], sorted(result["series"]["latency"]))
+
+    def test_the_warm_up_outlasts_the_last_change_of_traffic(self):
+        result = self.result("run --topology mesh:2 --load 0 --phases 1e8=uniform@0.3"
+                             " --precision 0.05")
+        self.assertGreater(result["measurement"]["warmup"], 1e8)
+        self.assertAlmostEqual(result["accepted"], 0.3, delta=0.03)
 
     def test_a_filling_network_is_not_saturated(self):
         result = self.result("run --topology mesh:8 --link-latency 500 --load 0.1 --warmup 0"
