@@ -22,6 +22,15 @@ static void write_word(const char *word, FILE *stream)
     fputc('\'', stream);
 }
 
+void shell_write_flag(const weft_parameter *parameter, const char *value, FILE *stream)
+{
+    fprintf(stream, " --%s", parameter->name);
+    if (parameter->kind == WEFT_FLAG && strcmp(value, "yes") == 0)
+        return;
+    fputc(parameter->kind == WEFT_FLAG ? '=' : ' ', stream);
+    write_word(value, stream);
+}
+
 static void write_option(const char *name, const json_t *value, bool repeated, FILE *stream)
 {
     char number[REAL_TEXT_SIZE];
@@ -38,14 +47,8 @@ static void write_option(const char *name, const json_t *value, bool repeated, F
     /* What no file may set must not reach a command line by way of one. */
     if (!text || !option || option->command_line_only)
         return;
-    if (!repeated && option->value.fallback && !strcmp(text, option->value.fallback))
-        return;
-    fputs(" --", stream);
-    fputs(option->value.name, stream);
-    if (json_is_true(value))
-        return;
-    fputc(json_is_false(value) ? '=' : ' ', stream);
-    write_word(text, stream);
+    if (repeated || !option->value.fallback || strcmp(text, option->value.fallback) != 0)
+        shell_write_flag(&option->value, text, stream);
 }
 
 json_t *shell_command(const char *verb, const json_t *config)

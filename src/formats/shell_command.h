@@ -8,4 +8,7 @@
    option table's default are left out. NULL if memory runs out. */
 json_t *shell_command(const char *verb, const json_t *config);
 
+/* Writes a space and one flag with its value, quoted likewise. */
+void shell_write_flag(const weft_parameter *parameter, const char *value, FILE *stream);
+
 #endif

@@ -10,7 +10,7 @@
 static const char *const colours[] = {"#0072b2", "#d55e00", "#009e73", "#000000",
                                       "#cc79a7", "#e69f00", "#56b4e9"};
 static const int symbols[] = {7, 4, 9, 12, 11, 6, 5, 8};
-static const char *const dashes[] = {"solid", "(8,4)", "(2,3)", "(10,3,2,3)", "(14,5)"};
+static const char *const dashes[] = {"solid", "(8,4)", "(3,3)", "(10,3,2,3)", "(14,5)"};
 
 const char *style_colour(size_t style)
 {
@@ -72,9 +72,9 @@ static void write_axis(FILE *script, char axis, double least, double most, doubl
 static void write_axes(const Chart *chart, const Canvas *canvas)
 {
     FILE *script = chart->script;
-    fprintf(script, "set xlabel '%s' offset 0,0.3\nset ylabel '%s'\n", chart->x_label,
+    fprintf(script, "set xlabel '%s' offset 0,0.6\nset ylabel '%s'\n", chart->x_label,
             chart->y_label);
-    fputs("set grid linewidth 0.6 linecolor '#e0e0e0' dashtype solid\n"
+    fputs("set grid linetype 1 linewidth 0.6 linecolor '#e8e8e8' dashtype solid\n"
           "set clip two\n"
           "set errorbars 0.8 dashtype solid\n",
           script);
@@ -105,6 +105,28 @@ static Legend lay_out_legend(const Chart *chart, const Canvas *canvas)
     size_t columns = room / (longest + SAMPLE_CHARACTERS);
     columns = columns ? columns : 1;
     return (Legend){room - SAMPLE_CHARACTERS, (entries + columns - 1) / columns};
+}
+
+/* In inches. */
+static double legend_height(Legend legend)
+{
+    return legend.rows ? 0.1 + 0.19 * (double)legend.rows : 0;
+}
+
+/* Below the axis, where it hides no data. */
+static void write_legend(FILE *script, Legend legend, double height)
+{
+    static const double axis_height = 0.56, largest_share = 0.85;
+    double share = fmin((legend_height(legend) + axis_height) / height, largest_share);
+    fputs("set bmargin at screen", script);
+    script_number(script, share);
+    if (legend.rows) {
+        fprintf(script,
+                "\nset key vertical maxrows %zu Left reverse samplen 3 center top at screen 0.5,",
+                legend.rows);
+        script_number(script, share - axis_height / height);
+    }
+    fputc('\n', script);
 }
 
 static void write_stroke(FILE *script, const ChartLine *line)
@@ -152,16 +174,15 @@ static void write_limit(FILE *script, const ChartLine *line)
 
 bool chart_finish(Chart *chart, const Canvas *canvas)
 {
-    static const double aspect = 0.64, row_height = 0.19;
+    static const double aspect = 0.62, least_height = 2.75; /* inches that a y label needs */
     FILE *script = chart->script;
     if (chart->line_count == 0)
         return false;
     Legend legend = lay_out_legend(chart, canvas);
-    script_begin(script, canvas, canvas->width * aspect + (double)legend.rows * row_height);
+    double height = script_begin(
+        script, canvas, fmax(canvas->width * aspect, least_height) + legend_height(legend));
     write_axes(chart, canvas);
-    if (legend.rows)
-        fprintf(script, "set key bmargin center vertical maxrows %zu Left reverse samplen 3\n",
-                legend.rows);
+    write_legend(script, legend, height);
     for (size_t i = 0; i < chart->line_count; i++)
         if (!isnan(chart->lines[i].limit))
             write_limit(script, &chart->lines[i]);

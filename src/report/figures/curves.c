@@ -14,11 +14,19 @@ bool point_is_stable(const ShownPoint *point)
     return strcmp(text_or(point->result, "status", ""), "ok") == 0;
 }
 
-/* The new curve is the set's last. It takes over `label`. */
-static weft_status add_curve(CurveSet *set, const char *source, const json_t *config, json_t *label,
-                             weft_error *error)
+const char *subject_part(const ShownCurve *curve, size_t part)
 {
-    if (!label || !ARRAY_RESERVE(set->curves, set->capacity, set->count + 1)) {
+    static const char *const names[SUBJECT_PARTS] = {"topology", "routing", "traffic"};
+    const char *text = text_or(curve->config, names[part], "");
+    return part + 1 == SUBJECT_PARTS ? text_or(curve->config, "workload", text) : text;
+}
+
+/* The new curve is the set's last. It copies `label`, which may be NULL. */
+static weft_status add_curve(CurveSet *set, const char *source, const json_t *config,
+                             const json_t *given_label, weft_error *error)
+{
+    json_t *label = json_deep_copy(given_label);
+    if ((given_label && !label) || !ARRAY_RESERVE(set->curves, set->capacity, set->count + 1)) {
         json_decref(label);
         return NO_MEMORY(error);
     }
@@ -61,13 +69,6 @@ static weft_status add_points(ShownCurve *curve, const json_t *points, const cha
     return WEFT_OK;
 }
 
-static json_t *label_of(const json_t *config)
-{
-    return json_sprintf("%s, %s, %s", text_or(config, "topology", "?"),
-                        text_or(config, "routing", "?"),
-                        text_or(config, "workload", text_or(config, "traffic", "?")));
-}
-
 static bool differs_only_in_load(const json_t *config, const json_t *other)
 {
     json_t *object = (json_t *)config; /* Jansson's iterators take no const */
@@ -87,7 +88,7 @@ static weft_status add_run(CurveSet *set, const char *source, const json_t *run,
     for (size_t i = 0; i < set->count; i++)
         if (set->curves[i].from_runs && differs_only_in_load(set->curves[i].config, config))
             return add_point(&set->curves[i], run, error);
-    TRY(add_curve(set, source, config, label_of(config), error));
+    TRY(add_curve(set, source, config, NULL, error));
     last_curve(set)->from_runs = true;
     return add_point(last_curve(set), run, error);
 }
@@ -96,12 +97,7 @@ static weft_status add_prediction(CurveSet *set, const char *source, const json_
                                   bool follows_simulation, weft_error *error)
 {
     const json_t *config = json_at(model, "config"), *points = json_at(model, "points");
-    json_t *subject = follows_simulation ? json_incref(last_curve(set)->label) : label_of(config);
-    json_t *label = subject ? json_sprintf("%s (%s model)", json_string_value(subject),
-                                           text_or(config, "variant", "analytical"))
-                            : NULL;
-    json_decref(subject);
-    TRY(add_curve(set, source, config, label, error));
+    TRY(add_curve(set, source, config, NULL, error));
     ShownCurve *curve = last_curve(set);
     curve->is_model = true;
     curve->follows_simulation = follows_simulation;
@@ -117,7 +113,7 @@ static weft_status add_model(CurveSet *set, const char *source, const json_t *mo
     const json_t *config = json_at(model, "config");
     bool compared = json_is_object(json_at(model, "points.0.simulation"));
     if (compared) {
-        TRY(add_curve(set, source, config, label_of(config), error));
+        TRY(add_curve(set, source, config, NULL, error));
         TRY(add_points(last_curve(set), json_at(model, "points"), "simulation", error));
         if (!(last_curve(set)->command = shell_command("model", config)))
             return NO_MEMORY(error);
@@ -131,8 +127,8 @@ static weft_status add_sweep(CurveSet *set, const char *source, const json_t *sw
     const json_t *curves = json_at(sweep, "curves");
     for (size_t i = 0; i < json_array_size(curves); i++) {
         const json_t *swept = json_array_get(curves, i);
-        TRY(add_curve(set, source, json_at(swept, "points.0.config"),
-                      json_copy(json_at(swept, "label")), error));
+        TRY(add_curve(set, source, json_at(swept, "points.0.config"), json_at(swept, "label"),
+                      error));
         ShownCurve *curve = last_curve(set);
         curve->saturation = json_number_at(swept, "saturation");
         curve->peak_throughput = json_number_at(swept, "peak_throughput");

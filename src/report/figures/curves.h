@@ -15,7 +15,7 @@ typedef struct ShownPoint {
 } ShownPoint;
 
 typedef struct ShownCurve {
-    json_t *label, *command; /* strings, which the curve owns */
+    json_t *label, *command; /* strings that it owns; until selection, the label may be NULL */
     const char *source;
     const json_t *config;
     ShownPoint *points; /* by rising load */
@@ -46,5 +46,9 @@ static inline const char *shown_label(const ShownCurve *curve)
 
 /* Only then does its latency mean anything. */
 bool point_is_stable(const ShownPoint *point);
+
+/* What a curve is about: its topology, routing, and traffic or workload. */
+enum { SUBJECT_PARTS = 3 };
+const char *subject_part(const ShownCurve *curve, size_t part);
 
 #endif

@@ -100,12 +100,12 @@ static void write_terminal(FILE *script, weft_report_format format, double width
     if (format == WEFT_REPORT_PDF)
         fprintf(script,
                 "set terminal pdfcairo size %.0f/100. in, %.0f/100. in font 'sans,9' "
-                "fontscale 0.75 linewidth 0.75 pointscale 0.55",
+                "fontscale 0.75 linewidth 0.75 pointscale 0.55 dashlength 2",
                 width * 100, height * 100);
     else if (format == WEFT_REPORT_PNG)
         fprintf(script,
                 "set terminal pngcairo size %.0f,%.0f font 'sans,9' fontscale 3.125 "
-                "linewidth 3.125 pointscale 3.125",
+                "linewidth 3.125 pointscale 3.125 dashlength 2",
                 width * PNG_DOTS_AN_INCH, height * PNG_DOTS_AN_INCH);
     else
         fprintf(script, "set terminal svg size %.0f,%.0f fixed font 'sans-serif,12'",
@@ -113,24 +113,26 @@ static void write_terminal(FILE *script, weft_report_format format, double width
     fputs(" noenhanced background '#ffffff'\n", script);
 }
 
-void script_begin(FILE *script, const Canvas *canvas, double height)
+double script_begin(FILE *script, const Canvas *canvas, double height)
 {
     static const double title_height = 0.35;
-    if (canvas->title)
+    if (canvas->height > 0)
+        height = canvas->height;
+    else if (canvas->title)
         height += title_height;
     fputs("set encoding utf8\n", script);
-    write_terminal(script, canvas->format, canvas->width,
-                   canvas->height > 0 ? canvas->height : height);
+    write_terminal(script, canvas->format, canvas->width, height);
     fputs("set border 3 linecolor '#333333'\n"
           "set tics out nomirror scale 0.6 textcolor '#000000'\n"
-          "set format '%g'\n"
-          "set datafile missing 'NaN'\n",
+          "set xtics offset 0,0.35\nset ytics offset 0.4,0\n"
+          "set format '%g'\n",
           script);
     if (canvas->title) {
         fputs("set title ", script);
         script_text(script, canvas->title, canvas_characters(canvas));
         fputc('\n', script);
     }
+    return height;
 }
 
 static int spawn_gnuplot(FILE *script, FILE *figure, FILE *complaints, pid_t *child)

@@ -17,8 +17,8 @@ typedef struct Canvas {
 weft_status script_create(FILE **script, weft_error *error);
 
 /* Chooses the terminal and writes what all figures share. `height` is what the figure would like,
-   in inches, without a title. */
-void script_begin(FILE *script, const Canvas *canvas, double height);
+   in inches, without a title. Returns the height that it gets. */
+double script_begin(FILE *script, const Canvas *canvas, double height);
 
 /* The characters of a legend or a title that fit across the canvas. */
 size_t canvas_characters(const Canvas *canvas);

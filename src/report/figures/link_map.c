@@ -77,32 +77,34 @@ static LinkMap plan_map(const json_t *run)
 const char *link_map_caption(const json_t *run)
 {
     static const char *const captions[] = {
-        "An arrow a link, on its right-hand side. Those that leave the grid wrap round.",
-        "A cell a router, coloured by the busiest link that leaves it.",
+        "One arrow for each link between routers. Any that leave the grid wrap round.",
+        "One cell for each router, coloured by the busiest link that leaves it.",
         "The mean load of the links from one group to another. The diagonal holds local links.",
         "Links between routers, the busiest first."};
     return captions[plan_map(run).kind];
 }
 
-/* Samples of viridis, reversed: it darkens steadily, in grey print too. */
+/* Samples of viridis, reversed: it darkens steadily, in grey print too. Idle is grey. */
 static void write_frame(const LinkMap *map, double busiest, const Canvas *canvas, FILE *script)
 {
-    static const double margins = 1.55, below = 0.75;
+    static const double margins = 1.45, below = 0.8;
     bool groups = map->kind == MAP_OF_GROUPS;
     double shape = fmin(fmax((double)map->rows / (double)map->columns, 0.3), 1.3);
     double border = map->kind == MAP_OF_ARROWS ? 0.9 : 0.5;
     long tick = (long)ceil(fmax((double)map->columns, (double)map->rows) / 2 / canvas->width);
     tick = tick > 2 ? (tick + 4) / 5 * 5 : tick;
     script_begin(script, canvas, (canvas->width - margins) * shape + below);
-    fprintf(script,
-            "set palette defined (0 '#f8f1a0', 1 '#a0da39', 2 '#4ac16d', 3 '#1fa187', "
-            "4 '#277f8e', 5 '#365c8d', 6 '#46327e', 7 '#440154')\n"
-            "set size ratio -1\nset border 0\nset xtics %ld scale 0\nset ytics %ld scale 0\n"
-            "set xlabel '%s'\nset ylabel '%s'\nset cblabel '%s" LOAD "'\nunset key\n",
-            tick, tick, groups ? "to group" : "x", groups ? "from group" : "y",
-            groups                        ? "mean "
-            : map->kind == MAP_OF_ROUTERS ? "highest "
-                                          : "");
+    fprintf(
+        script,
+        "set palette defined (0 '#e6e6e6', 0.02 '#f0e66a', 1 '#a0da39', 2 '#4ac16d', 3 '#1fa187', "
+        "4 '#277f8e', 5 '#365c8d', 6 '#46327e', 7 '#440154')\n"
+        "set size ratio -1\nset border 0\nset xtics %ld scale 0\nset ytics %ld scale 0\n"
+        "set xlabel '%s' offset 0,0.6\nset ylabel '%s'\n"
+        "set cblabel '%s" LOAD "'\nunset key\n",
+        tick, tick, groups ? "to group" : "x", groups ? "from group" : "y",
+        groups                        ? "mean "
+        : map->kind == MAP_OF_ROUTERS ? "highest "
+                                      : "");
     script_range(script, "xrange", -border, (double)map->columns - 1 + border);
     double top = (double)map->rows - 1 + border;
     script_range(script, "yrange", groups ? top : -border, groups ? -border : top);

@@ -20,13 +20,13 @@ static const char head[] =
     "h2 { font-size: 1.2rem; margin: 2.2rem 0 1rem; border-bottom: 1px solid #ddd; }\n"
     "h3 { font-size: 1rem; margin: 1.4rem 0 .3rem; }\n"
     "p { margin: .3rem 0; }\n"
-    "small, footer { color: #555; font-size: .85rem; }\n"
+    "small, figcaption, footer { color: #555; font-size: .85rem; }\n"
     "footer { margin-top: 2.5rem; }\n"
     ".figures { display: grid; gap: 1.75rem 2.5rem;\n"
     "           grid-template-columns: repeat(auto-fill, minmax(min(26rem, 100%), 1fr)); }\n"
     "figure { margin: 0; break-inside: avoid; }\n"
     "figure svg { width: 100%; height: auto; }\n"
-    "figcaption > * { display: block; }\n"
+    "figure h3 { margin: 0; }\n"
     ".table { overflow-x: auto; }\n"
     "table { border-collapse: collapse; font-variant-numeric: tabular-nums; margin: .4rem 0; }\n"
     "th, td { padding: .25rem 1.4rem .25rem 0; border-bottom: 1px solid #e4e4e4;\n"
@@ -93,10 +93,8 @@ static void write_summary_row(const ShownCurve *curve, FILE *stream)
     fprintf(stream, "<tr><td>%zu</td><td><a href=\"#curve-%zu\">", curve->number, curve->number);
     write_curve_name(curve, stream);
     fputs("</a></td>", stream);
-    write_element("td", text_or(curve->config, "topology", ""), stream);
-    write_element("td", text_or(curve->config, "routing", ""), stream);
-    write_element("td", text_or(curve->config, "workload", text_or(curve->config, "traffic", "")),
-                  stream);
+    for (size_t part = 0; part < SUBJECT_PARTS; part++)
+        write_element("td", subject_part(curve, part), stream);
     bool stable = curve->count && point_is_stable(curve->points);
     write_number_cell(stable ? json_number_at(curve->points->result, "latency.mean") : NAN, 1,
                       stream);
@@ -135,10 +133,11 @@ static weft_status write_figure(Page *page, FigureKind kind, const CurveSet *set
     if (fclose(aside) != 0 && status == WEFT_OK)
         status = NO_MEMORY(page->error);
     if (status == WEFT_OK && drawn) {
-        fputs("<figure>\n<figcaption>", page->stream);
-        write_element("strong", heading, page->stream);
-        write_element("small", caption, page->stream);
-        fprintf(page->stream, "</figcaption>%s</figure>\n", svg);
+        fputs("<figure>\n", page->stream);
+        write_element("h3", heading, page->stream);
+        fputs(svg, page->stream);
+        write_element("figcaption", caption, page->stream);
+        fputs("</figure>\n", page->stream);
     }
     free(svg);
     return status;

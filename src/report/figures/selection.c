@@ -53,14 +53,60 @@ static weft_status rename_curve(ShownCurve *curve, json_t *label, weft_error *er
     return WEFT_OK;
 }
 
-static weft_status tell_labels_apart(CurveSet *set, weft_error *error)
+/* The parts of its subject in which the curves differ, or all of them if they differ in none. */
+static void describe_subject(const CurveSet *set, const ShownCurve *curve, char *text, size_t size)
+{
+    bool differs[SUBJECT_PARTS] = {false}, any = false;
+    for (size_t part = 0; part < SUBJECT_PARTS; part++)
+        for (size_t i = 0; i < set->count; i++)
+            if (strcmp(subject_part(&set->curves[i], part), subject_part(curve, part)) != 0)
+                any = differs[part] = true;
+    for (size_t part = 0; part < SUBJECT_PARTS; part++) {
+        const char *words = subject_part(curve, part);
+        if (differs[part] || !any)
+            text_append(text, size, "%s%.*s", *text ? " " : "",
+                        (int)whole_characters(words, size / SUBJECT_PARTS - 2), words);
+    }
+}
+
+static json_t *make_label(const CurveSet *set, const ShownCurve *curve)
+{
+    char subject[POINT_NAME_SIZE] = "";
+    describe_subject(set, curve, subject, sizeof subject);
+    if (!curve->is_model)
+        return json_string(subject);
+    return json_sprintf("%s (%s model)",
+                        curve->follows_simulation ? shown_label(curve - 1) : subject,
+                        text_or(curve->config, "variant", "analytical"));
+}
+
+/* A model that is not given a label is named after its simulation's. */
+static weft_status name_curves(CurveSet *set, const weft_options *options, weft_error *error)
+{
+    size_t labels = weft_options_count(options, "label");
+    if (labels > set->count)
+        return options_blame(options, "label",
+                             BAD_INPUT(error, "it is given %zu times for %zu curve%s", labels,
+                                       set->count, set->count == 1 ? "" : "s"),
+                             error);
+    for (size_t i = 0; i < set->count; i++) {
+        ShownCurve *curve = &set->curves[i];
+        if (i < labels)
+            TRY(rename_curve(curve, json_user_text(weft_options_at(options, "label", i)), error));
+        else if (!curve->label)
+            TRY(rename_curve(curve, make_label(set, curve), error));
+    }
+    return WEFT_OK;
+}
+
+static weft_status tell_labels_apart(CurveSet *set, size_t first, weft_error *error)
 {
     bool ambiguous[MOST_SHOWN_CURVES] = {false};
     for (size_t i = 0; i < set->count; i++)
         for (size_t k = 0; k < set->count; k++)
             ambiguous[i] |= json_equal(set->curves[i].label, set->curves[k].label) &&
                             strcmp(set->curves[i].source, set->curves[k].source) != 0;
-    for (size_t i = 0; i < set->count; i++) {
+    for (size_t i = first; i < set->count; i++) {
         if (!ambiguous[i])
             continue;
         json_t *source = json_user_text(set->curves[i].source);
@@ -86,18 +132,9 @@ static void assign_styles(CurveSet *set)
 weft_status curve_set_select(CurveSet *set, const weft_options *options, weft_error *error)
 {
     TRY(keep_asked_curves(set, options, error));
-    TRY(tell_labels_apart(set, error));
-    size_t labels = weft_options_count(options, "label");
-    if (labels > set->count)
-        return options_blame(options, "label",
-                             BAD_INPUT(error, "it is given %zu times for %zu curve%s", labels,
-                                       set->count, set->count == 1 ? "" : "s"),
-                             error);
-    for (size_t i = 0; i < labels; i++)
-        TRY(rename_curve(&set->curves[i], json_user_text(weft_options_at(options, "label", i)),
-                         error));
     assign_styles(set);
-    return WEFT_OK;
+    TRY(name_curves(set, options, error));
+    return tell_labels_apart(set, weft_options_count(options, "label"), error);
 }
 
 double load_for_details(const CurveSet *set, const weft_options *options)

@@ -1,0 +1,199 @@
+"""`weft report`: what it draws, what it refuses, and that users' text stays text."""
+
+import csv
+import json
+import os
+import struct
+import unittest
+from xml.etree import ElementTree
+
+from report_case import AWKWARD_TEXTS, SHORT, ReportCase, one_line
+
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+class Drawing(ReportCase):
+    def figure(self, words, *more):
+        self.weft(f"report {words} -o figure.svg", *more)
+        return ElementTree.parse(self.folder / "figure.svg").getroot()
+
+    def texts(self, words, *more):
+        return ["".join(text.itertext()).strip()
+                for text in self.figure(words, *more).iter(SVG + "text")]
+
+    def links(self, words, *more):
+        self.weft(f"report {words} -o links.csv", *more)
+        with open(self.folder / "links.csv", newline="") as file:
+            return list(csv.DictReader(file))
+
+
+class Figures(Drawing):
+    def test_each_figure_names_its_axes_and_curves(self):
+        self.sweep()
+        for figure, *words in [
+            ("latency", "offered load (flits/endpoint/cycle)", "mean latency (cycles)", "duato"),
+            ("throughput", "accepted (flits/endpoint/cycle)", "dor"),
+            ("distribution", "latency (cycles)", "dor at load 0.2"),
+            ("tail", "0.1", "duato at load 0.2"),
+            ("series", "time (cycles)", "mean latency (cycles)"),
+            ("throughput-series", "accepted (flits/endpoint/cycle)"),
+            ("minimal-series", "share routed minimally"),
+            ("links", "load (flits/cycle)", "x", "y"),
+        ]:
+            with self.subTest(figure):
+                self.assertLessEqual(set(words), set(self.texts(f"sweep.json --figure {figure}")))
+
+    def test_symbols_stand_at_the_values_and_saturated_points_have_none(self):
+        sweep = self.sweep()
+        points = sweep["curves"][0]["points"]
+        self.assertEqual([point["status"] for point in points], ["ok", "ok", "saturated"])
+        points[0]["latency"]["mean"], points[1]["latency"]["mean"] = 20, 60
+        self.write("sweep.json", json.dumps(sweep))
+        figure = self.figure("sweep.json --curve 1")
+
+        def place(element):
+            numbers = element.get("transform").removeprefix("translate(").split(")")[0]
+            return [float(number) for number in numbers.split(",")]
+
+        ticks = {"".join(group.itertext()).strip(): place(group)
+                 for group in figure.iter(SVG + "g") if group.get("transform")}
+        *symbols, _in_legend = [place(use) for use in figure.iter(SVG + "use")
+                                if use.get("transform", "").startswith("translate")]
+        self.assertEqual(len(symbols), 2)
+        self.assertAlmostEqual(symbols[1][0], ticks["0.2"][0], delta=0.1)
+        self.assertAlmostEqual(symbols[1][1] - symbols[0][1], ticks["60"][1] - ticks["20"][1],
+                               delta=0.1)
+
+    def test_formats_and_size(self):
+        self.sweep()
+        self.weft("report sweep.json -o figure.PDF")
+        self.assertTrue((self.folder / "figure.PDF").read_bytes().startswith(b"%PDF-"))
+        self.weft("report sweep.json -o figure.png --width 3 --height 2")
+        png = (self.folder / "figure.png").read_bytes()
+        self.assertEqual((png[1:4], struct.unpack(">II", png[16:24])), (b"PNG", (900, 600)))
+
+    def test_the_map_suits_the_network(self):
+        for topology, word in [("dragonfly:p=1,a=2,h=1", "from group"),
+                               ("hyperx:4x4", "highest load (flits/cycle)"),
+                               ("torus:3x3x2", "link, by rank")]:
+            with self.subTest(topology):
+                self.weft(f"run --topology {topology} {SHORT} -o run.json")
+                self.assertIn(word, self.texts("run.json --figure links"))
+
+    def test_runs_that_differ_only_in_load_form_one_curve(self):
+        for name, options in [("a", "--load 0.2"), ("b", "--load 0.1"), ("c", "--vcs 2")]:
+            self.weft(f"run --topology mesh:3x3 {SHORT} {options} -o {name}.json")
+        self.assertEqual([text for text in self.texts("a.json b.json c.json") if "mesh" in text],
+                         ["a.json: mesh:3x3 dor uniform", "c.json: mesh:3x3 dor uniform"])
+
+    def test_model_beside_simulation(self):
+        network = f"--topology torus:4x4 --packet-size 16 --load 0.1,0.3 {SHORT}"
+        self.weft(f"model {network} --compare -o model.json")
+        self.weft(f"sweep {network} --routing duato --router ideal --injection poisson --model "
+                  "-o sweep.json")
+        for name in ["model.json", "sweep.json"]:
+            self.assertLessEqual({"mine", "mine (refined model)"},
+                                 set(self.texts(f"{name} --label mine")))
+
+    def test_link_loads_as_csv(self):
+        point = self.sweep()["curves"][1]["points"][1]
+        self.assertEqual(len(self.links("sweep.json")), 2 * 3 * 48)
+        rows = self.links("sweep.json --curve 2 --at-load 0.22")
+        self.assertEqual({(row["label"], row["offered"]) for row in rows}, {("duato", "0.2")})
+        for column, values in point["link_load"].items():
+            self.assertEqual([float(row[column]) for row in rows], values)
+
+
+class UsersText(Drawing):
+    def test_labels_and_titles_stay_text(self):
+        sweep = self.sweep()
+        for text in AWKWARD_TEXTS:
+            with self.subTest(text):
+                sweep["curves"][0]["label"] = text
+                self.write("edited.json", json.dumps(sweep))
+                shown = self.texts("edited.json", f"--title={text}")
+                self.assertEqual(shown.count(one_line(text)), 2)
+                self.assertEqual(self.links("edited.json")[0]["label"],
+                                 "'" * (text[0] in "=@") + text)
+        self.weft("report sweep.json -o figure.pdf", "--title", "".join(AWKWARD_TEXTS[:3]))
+        self.assertFalse((self.folder / "ran").exists())
+
+    def test_file_names_stay_names(self):
+        self.sweep()
+        for name in ["<touch ran", "|touch ran", "`touch ran`", "a'\"\n!touch ran\n"]:
+            with self.subTest(name):
+                self.write(name, (self.folder / "sweep.json").read_text())
+                self.assertIn(f"{one_line(name + ': dor')}", self.texts("sweep.json", name))
+                self.weft("report sweep.json -o", name + ".png")
+                self.assertTrue((self.folder / (name + ".png")).exists())
+        self.assertFalse((self.folder / "ran").exists())
+
+    def test_a_long_label_is_cut_between_characters(self):
+        self.sweep()
+        shown = self.texts("sweep.json --figure tail", "--label", "é" * 2000)
+        self.assertRegex("\n".join(shown), r"(?m)^é+\.\.\.é+ at load 0\.2$")
+
+
+class Refusals(Drawing):
+    def test_without_gnuplot(self):
+        self.sweep()
+        bare = dict(os.environ, PATH=str(self.folder))
+        self.write("page.html", "kept")
+        done = self.weft("report sweep.json -o page.html", status=3, env=bare)
+        self.assertIn("apt install gnuplot", done.stderr)
+        self.assertEqual((self.folder / "page.html").read_text(), "kept")
+        self.weft("report sweep.json -o links.csv", env=bare)
+
+    def test_a_failing_gnuplot_is_quoted(self):
+        self.sweep()
+        self.write("gnuplot", "#!/bin/sh\necho no such terminal >&2\nexit 1\n").chmod(0o755)
+        done = self.weft("report sweep.json -o figure.pdf", status=3,
+                         env=dict(os.environ, PATH=str(self.folder)))
+        self.assertIn("no such terminal", done.stderr)
+        self.assertFalse((self.folder / "figure.pdf").exists())
+
+    def test_usage(self):
+        self.sweep()
+        self.weft("check --topology mesh:2x2 -o check.json")
+        self.refused("report -o page.html", "name the results")
+        self.refused("report sweep.json", "-o FILE")
+        self.refused("report sweep.json -o page.doc", ".html")
+        self.refused("report check.json -o page.html", "check.json is a weft-check/1")
+        self.refused("report sweep.json -o a.svg --curve 3", "--curve", "have 2")
+        self.refused("report sweep.json -o a.svg --curve 1 --label a --label b", "--label")
+        self.refused("report sweep.json -o a.svg --figure bias-series", "--interval")
+        self.refused("report sweep.json -o a.svg --figure tail --figure links", "one figure")
+        self.refused("report sweep.json -o a.csv --figure latency", "--format csv")
+
+    def test_damage_is_named(self):
+        text = json.dumps(self.sweep())
+        point = "curves.1.points.0."
+        for path, value, words in [
+            ("curves", {}, "curves must be a list"),
+            ("curves", [], "no curve"),
+            ("curves.0.label", 3, "curves.0.label must be text"),
+            ("curves.0.points.2", None, "curves.0.points.2 must be an object"),
+            (point + "status", "fine", "status must be ok"),
+            (point + "latency.mean", "31,2", point + "latency.mean must be a number"),
+            (point + "offered", -1, "offered must be at least 0"),
+            (point + "accepted", 1e300, "at most 1e30"),
+            (point + "latency_distribution.edges", [1], "edges must have"),
+            (point + "latency_distribution.edges.1", 0, "edges.1 must be at least 1 above"),
+            (point + "series.latency", [], "series.latency must have"),
+            (point + "link_load.to.3", 16, "past network.routers"),
+            (point + "link_load.from.3", 0.5, "link_load.from.3 must be a whole number"),
+        ]:
+            with self.subTest(path):
+                parent = sweep = json.loads(text)
+                *steps, last = [int(key) if key.isdigit() else key for key in path.split(".")]
+                for step in steps:
+                    parent = parent[step]
+                parent[last] = value
+                self.write("edited.json", json.dumps(sweep))
+                self.refused("report edited.json -o page.html", words)
+        self.write("cut.json", text[:500])
+        self.refused("report cut.json -o page.html", "cut.json:1", "not valid JSON")
+
+
+if __name__ == "__main__":
+    unittest.main()
