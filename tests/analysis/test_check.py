@@ -47,6 +47,9 @@ class Cycles(WeftCase):
         self.assertEqual({step["vc"] for step in steps}, {0})
         crosses = [step["from"] // 4 != step["to"] // 4 for step in steps]
         self.assertIn(crosses, ([True, False] * 3, [False, True] * 3))
+        self.assert_deadlocks(network, "--traffic adversarial --load 1 --packet-size 64 "
+                              "--buffer 64 --global-buffer 64 --global-latency 10 --warmup 0 "
+                              "--cycles 200000 --allow-deadlock")
 
     def test_text_shows_coordinates_and_the_fix(self):
         text = self.weft("check --topology torus:4x4 --vcs 1", status=1).stdout

@@ -33,8 +33,8 @@ class Figures(Drawing):
         for figure, *words in [
             ("latency", "offered load (flits/endpoint/cycle)", "mean latency (cycles)", "duato"),
             ("throughput", "accepted (flits/endpoint/cycle)", "dor"),
-            ("distribution", "latency (cycles)", "dor at load 0.2"),
-            ("tail", "0.1", "duato at load 0.2"),
+            ("distribution", "latency (cycles)", "dor at load 0.1"),
+            ("tail", "0.1", "duato at load 0.1"),
             ("series", "time (cycles)", "mean latency (cycles)"),
             ("throughput-series", "accepted (flits/endpoint/cycle)"),
             ("minimal-series", "share routed minimally"),
@@ -131,7 +131,7 @@ class UsersText(Drawing):
     def test_a_long_label_is_cut_between_characters(self):
         self.sweep()
         shown = self.texts("sweep.json --figure tail", "--label", "é" * 2000)
-        self.assertRegex("\n".join(shown), r"(?m)^é+\.\.\.é+ at load 0\.2$")
+        self.assertRegex("\n".join(shown), r"(?m)^é+\.\.\.é+ at load 0\.1$")
 
 
 class Refusals(Drawing):

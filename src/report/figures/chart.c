@@ -75,8 +75,7 @@ static void write_axes(const Chart *chart, const Canvas *canvas)
     fprintf(script, "set xlabel '%s' offset 0,0.6\nset ylabel '%s'\n", chart->x_label,
             chart->y_label);
     fputs("set grid linetype 1 linewidth 0.6 linecolor '#e8e8e8' dashtype solid\n"
-          "set clip two\n"
-          "set errorbars 0.8 dashtype solid\n",
+          "set clip two\n",
           script);
     double ticks_an_inch = chart->x_most >= 1e4 ? 1.3 : 2;
     write_axis(script, 'x', 0, chart->x_most, ticks_an_inch * canvas->width);
@@ -140,6 +139,7 @@ static void write_symbol(FILE *script, const ChartLine *line)
     fprintf(script, " pointtype %d pointsize 0.65", symbols[line->style % COUNT_OF(symbols)]);
 }
 
+/* Error bars are arrows with flat heads, for gnuplot's own blank out what lies under each point. */
 static void write_line(const Chart *chart, size_t index, Legend legend)
 {
     enum { LANDMARKS = 8 };
@@ -147,8 +147,8 @@ static void write_line(const Chart *chart, size_t index, Legend legend)
     const ChartLine *line = &chart->lines[index];
     if (line->mark == MARK_SYMBOLS || line->mark == MARK_LINE_AND_SYMBOLS)
         fprintf(script,
-                "$line%zu using 1:2:($3 > 0 ? $3 : NaN) with yerrorbars linecolor '%s' "
-                "pointtype -1 notitle, ",
+                "$line%zu using 1:($3 > 0 ? $2 - $3 : NaN):(0):(2 * $3) with vectors heads "
+                "size screen 0.006,90 fixed linecolor '%s' notitle, ",
                 index, style_colour(line->style));
     bool is_plain = line->mark == MARK_LINE && line->samples > 1;
     fprintf(script, "$line%zu using 1:2 with %s", index,

@@ -100,7 +100,7 @@ static void write_terminal(FILE *script, weft_report_format format, double width
     if (format == WEFT_REPORT_PDF)
         fprintf(script,
                 "set terminal pdfcairo size %.0f/100. in, %.0f/100. in font 'sans,9' "
-                "fontscale 0.75 linewidth 0.75 pointscale 0.55 dashlength 2",
+                "fontscale 0.75 linewidth 1.4 pointscale 0.8 dashlength 2",
                 width * 100, height * 100);
     else if (format == WEFT_REPORT_PNG)
         fprintf(script,
