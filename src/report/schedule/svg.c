@@ -1,5 +1,5 @@
 /* Draws a broadcast on a ring or a 2-D torus, a panel a step. Within a panel one hop is one unit,
-   and node (x, y) lies at that point. */
+   and the torus is turned so that the root lies in the middle and few paths cross the edge. */
 #include "core/error.h"
 #include "report/schedule/writers.h"
 #include "schedule/cost.h"
@@ -10,8 +10,8 @@
 enum { MOST_NODES = 1 << 16, MOST_SIDE = 1024, MOST_STEPS = 256 };
 enum { MARGIN = 24, HEADER = 92, CAPTION = 24, LEAST_WIDTH = 640, ROW_WIDTH = 1200 }; /* pixels */
 
-static const char *const sender_colours[] = {"#0072b2", "#d55e00", "#009e73",
-                                             "#b5529a", "#b38600", "#5b4bc4"};
+static const char *const path_colours[] = {"#0072b2", "#d55e00", "#009e73",
+                                           "#b5529a", "#b38600", "#5b4bc4"};
 
 typedef struct Point {
     double x, y;
@@ -32,10 +32,17 @@ typedef struct Step {
     const ScheduleTransfer *first, *end;
 } Step;
 
+static double centred(uint32_t coordinate, uint32_t root, uint32_t side)
+{
+    uint32_t middle = (side - 1) / 2;
+    return (coordinate + side - root + middle) % side;
+}
+
 static Point node_point(const Drawing *drawing, uint32_t node)
 {
-    uint32_t row = node / drawing->columns;
-    return (Point){node % drawing->columns, row};
+    uint32_t columns = drawing->columns;
+    return (Point){centred(node % columns, drawing->root % columns, columns),
+                   centred(node / columns, drawing->root / columns, drawing->rows)};
 }
 
 static double unit_step(double difference)
@@ -124,7 +131,8 @@ static void draw_panel(const Drawing *drawing, Step step)
     FILE *stream = drawing->stream;
     uint32_t column = step.number % drawing->panels_a_row,
              row = step.number / drawing->panels_a_row;
-    size_t count = (size_t)(step.end - step.first), colour = 0;
+    size_t count = (size_t)(step.end - step.first);
+    bool sparse = count * 16 < (size_t)drawing->columns * drawing->rows;
     uint32_t longest = 0;
     fprintf(
         stream,
@@ -133,9 +141,8 @@ static void draw_panel(const Drawing *drawing, Step step)
         MARGIN + column * drawing->panel_width, HEADER + row * drawing->panel_height, CAPTION,
         drawing->unit);
     for (const ScheduleTransfer *transfer = step.first; transfer < step.end; transfer++) {
-        colour += transfer > step.first && transfer_sender(drawing->list, transfer) !=
-                                               transfer_sender(drawing->list, transfer - 1);
-        draw_path(drawing, transfer, sender_colours[colour % COUNT_OF(sender_colours)]);
+        draw_path(drawing, transfer,
+                  path_colours[(size_t)(transfer - step.first) % COUNT_OF(path_colours)]);
         longest = transfer->hops > longest ? transfer->hops : longest;
     }
     draw_nodes(drawing, step);
@@ -154,11 +161,11 @@ static void define_shapes(const Drawing *drawing)
           ".hollow{stroke:#fff;stroke-width:.28}.root{stroke:#d7191c;stroke-width:.56}</style>\n"
           "<defs>\n",
           stream);
-    for (size_t i = 0; i < COUNT_OF(sender_colours); i++)
+    for (size_t i = 0; i < COUNT_OF(path_colours); i++)
         fprintf(stream,
                 "<marker id=\"to%s\" orient=\"auto\" overflow=\"visible\">"
                 "<path d=\"M-.6 -1.4L1.9 0L-.6 1.4z\" fill=\"%s\"/></marker>\n",
-                sender_colours[i] + 1, sender_colours[i]);
+                path_colours[i] + 1, path_colours[i]);
     fprintf(stream,
             "<g id=\"torus\"><rect x=\"-.75\" y=\"-.75\" width=\"%u.5\" height=\"%u.5\" rx=\".3\" "
             "fill=\"#f6f7f9\"/><path class=\"waiting\" d=\"",

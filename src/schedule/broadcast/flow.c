@@ -9,10 +9,11 @@
 
 #include <stdlib.h>
 
-/* Up to these sizes it pays to go on after a success. */
-enum { NODES_FOR_EVERY_DRAFT = 1 << 14, NODES_FOR_BOTH_WAYS = 1 << 9 };
+/* Up to these sizes it is cheap to try more than is needed. */
+enum { NODES_FOR_EVERY_DRAFT = 1 << 13, NODES_FOR_BOTH_WAYS = 1 << 9 };
 
 static const Costs steps_then_hops = {0};
+static const Spacing spacings[] = {{32, 2}, {8, 2}, {3, 0.75}};
 
 static bool try_draft(const Wiring *wiring, DraftPlan plan, TransferList *best)
 {
@@ -25,27 +26,27 @@ static bool try_draft(const Wiring *wiring, DraftPlan plan, TransferList *best)
 
 static bool try_drafts(const Wiring *wiring, TransferList *best)
 {
-    static const unsigned spacings[] = {8, 3};
     const Lattice *lattice = wiring->lattice;
     unsigned longest = lattice->axes - 1;
-    bool has_rival =
-        longest > 0 && lattice->sides[longest - 1] * (lattice->ports + 1) > lattice->sides[longest];
-    for (unsigned axis = longest + 1; axis-- > longest - has_rival;)
-        for (size_t i = 0; i < COUNT_OF(spacings); i++) {
-            if (best->steps > 0 && lattice->nodes > NODES_FOR_EVERY_DRAFT)
-                return true;
-            if (!try_draft(wiring, (DraftPlan){axis, spacings[i]}, best))
+    bool thorough = lattice->nodes <= NODES_FOR_EVERY_DRAFT;
+    bool has_rival = thorough && longest > 0 &&
+                     lattice->sides[longest - 1] * (lattice->ports + 1) > lattice->sides[longest];
+    for (size_t i = 0; i < (thorough ? COUNT_OF(spacings) : 1); i++)
+        for (unsigned axis = longest - has_rival; axis <= longest; axis++)
+            if (!try_draft(wiring, (DraftPlan){axis, spacings[i], NULL}, best))
                 return false;
-        }
     return true;
 }
 
+/* Only the last step is hard to pack, so a draft may do better for those before it. */
 static bool try_backward(const Wiring *wiring, unsigned effort, TransferList *best)
 {
     TransferList found = {0}, shortened = {0};
     bool fits = flow_backward(wiring, effort, &found) && flow_reroute(wiring, &found, &shortened);
+    keep_cheaper(&found, &shortened, steps_then_hops);
+    if (fits && found.steps > 1)
+        fits = try_draft(wiring, (DraftPlan){wiring->lattice->axes - 1, spacings[0], &found}, best);
     keep_cheaper(best, &found, steps_then_hops);
-    keep_cheaper(best, &shortened, steps_then_hops);
     return fits;
 }
 

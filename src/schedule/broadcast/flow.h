@@ -21,9 +21,15 @@ static inline uint32_t wiring_reverse(const Wiring *wiring, uint32_t node, unsig
    best of at least `effort` times ports + 1 candidates. */
 bool flow_backward(const Wiring *wiring, unsigned effort, TransferList *list);
 
+/* The hops that it is worth to keep a sender from lying one hop, or two, from another. */
+typedef struct Spacing {
+    double adjacent, near;
+} Spacing;
+
 typedef struct DraftPlan {
     unsigned first_axis; /* to cut across */
-    unsigned spacing;    /* the hops that it is worth to keep two senders from being neighbours */
+    Spacing spacing;
+    const TransferList *ending; /* NULL, or a broadcast whose last step is to be kept */
 } DraftPlan;
 
 /* A broadcast tree of the least depth with short paths, which may still share links. */

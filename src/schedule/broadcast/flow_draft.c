@@ -11,7 +11,7 @@
 enum { MOST_CUTS = 32 };
 
 typedef struct DraftNode {
-    Band slab; /* at last its own position in the line */
+    Band slab; /* at last its own position in the line; empty if the ending informs it */
     /* Once informed: bit i is set if it should lie above its slab's centre on axis i. */
     uint32_t leaning;
     uint16_t adjacent, near; /* informed nodes one and two hops away */
@@ -24,7 +24,7 @@ typedef struct Draft {
     TransferList *list;
     unsigned cuts, axis_of_cut[MOST_CUTS];
     DraftNode *nodes;
-    uint32_t *line;                     /* all nodes, in an order that makes every slab a band */
+    uint32_t *line, length; /* the nodes to inform, in an order that makes every slab a band */
     double widths[WEFT_MAX_DIMENSIONS]; /* of the slabs after the latest cut */
 } Draft;
 
@@ -51,28 +51,49 @@ static void cut_slabs(Draft *draft, unsigned axis)
     const Lattice *lattice = draft->lattice;
     uint32_t stride = lattice->strides[axis], period = stride * lattice->sides[axis];
     uint32_t *next_position = draft->line; /* of the slab that starts at each position */
-    for (uint32_t i = 0; i < lattice->nodes; i++)
+    for (uint32_t i = 0; i < draft->length; i++)
         next_position[i] = i;
     for (uint32_t plane = 0; plane < period; plane += stride)
         for (uint32_t row = plane; row < lattice->nodes; row += period)
             for (uint32_t node = row; node < row + stride; node++) {
                 Band *slab = &draft->nodes[node].slab;
-                *slab = band_part_holding(*slab, lattice->ports, next_position[slab->start]++);
+                if (slab->length > 1)
+                    *slab = band_part_holding(*slab, lattice->ports, next_position[slab->start]++);
             }
+}
+
+/* Where the kept last step starts among the transfers of the plan's ending. */
+static size_t ending_start(const TransferList *ending)
+{
+    size_t start = ending->count;
+    while (start > 0 && ending->transfers[start - 1].step == ending->steps - 1)
+        start--;
+    return start;
+}
+
+static void start_with_one_slab(Draft *draft)
+{
+    const TransferList *ending = draft->plan.ending;
+    size_t start = ending ? ending_start(ending) : 0, end = ending ? ending->count : 0;
+    draft->length = draft->lattice->nodes - (uint32_t)(end - start);
+    draft->cuts = split_rounds(draft->length, draft->lattice->ports);
+    for (uint32_t node = 0; node < draft->lattice->nodes; node++)
+        draft->nodes[node].slab = (Band){0, draft->length};
+    for (size_t i = start; i < end; i++)
+        draft->nodes[transfer_receiver(ending, &ending->transfers[i])].slab.length = 0;
 }
 
 static void fill_line(Draft *draft)
 {
-    uint32_t count = draft->lattice->nodes;
-    for (uint32_t node = 0; node < count; node++)
-        draft->nodes[node].slab = (Band){0, count};
+    start_with_one_slab(draft);
     for (unsigned cut = 0; cut < draft->cuts; cut++) {
         measure_slabs(draft, cut);
         draft->axis_of_cut[cut] = cut == 0 ? draft->plan.first_axis : widest_axis(draft);
         cut_slabs(draft, draft->axis_of_cut[cut]);
     }
-    for (uint32_t node = 0; node < count; node++)
-        draft->line[draft->nodes[node].slab.start] = node;
+    for (uint32_t node = 0; node < draft->lattice->nodes; node++)
+        if (draft->nodes[node].slab.length > 0)
+            draft->line[draft->nodes[node].slab.start] = node;
 }
 
 /* The centre, or with an even number of parts the point off it that is the same at every scale. */
@@ -94,8 +115,9 @@ static double owner_cost(const Draft *draft, uint32_t node, const double *ideal)
 {
     const Lattice *lattice = draft->lattice;
     double use = (double)lattice->ports / lattice->degree;
-    double crowd = draft->nodes[node].adjacent + draft->nodes[node].near / 4.0;
-    double cost = draft->plan.spacing * use * use * crowd;
+    double cost = use * use *
+                  (draft->plan.spacing.adjacent * draft->nodes[node].adjacent +
+                   draft->plan.spacing.near * draft->nodes[node].near);
     for (unsigned axis = 0; axis < lattice->axes; axis++)
         cost += fabs(lattice_coordinate(lattice, node, axis) - ideal[axis]);
     return cost;
@@ -149,7 +171,7 @@ static bool send_to_parts(Draft *draft, uint32_t sender, unsigned cut)
 {
     unsigned ports = draft->lattice->ports;
     uint32_t position = draft->nodes[sender].slab.start, axis_bit = 1U << draft->axis_of_cut[cut];
-    Band slab = band_holding(draft->lattice->nodes, ports, cut, position);
+    Band slab = band_holding(draft->length, ports, cut, position);
     for (unsigned i = 0, parts = band_parts(slab, ports); i < parts; i++) {
         Band part = band_part(slab, ports, i);
         uint32_t leaning =
@@ -166,11 +188,23 @@ static bool send_all(Draft *draft)
 {
     TransferList *list = draft->list;
     measure_slabs(draft, 0);
-    uint32_t root = choose_owner(draft, (Band){0, draft->lattice->nodes}, 0);
+    uint32_t root = choose_owner(draft, (Band){0, draft->length}, 0);
     for (unsigned cut = 0; cut < draft->cuts; cut++) {
         measure_slabs(draft, ++list->steps);
         for (size_t i = 0, informed = list->count + 1; i < informed; i++)
             if (!send_to_parts(draft, i == 0 ? root : informed_node(list, i), cut))
+                return false;
+    }
+    return true;
+}
+
+static bool copy_ending(const TransferList *ending, TransferList *list)
+{
+    list->steps++;
+    for (size_t i = ending_start(ending); i < ending->count; i++) {
+        const uint32_t *path = &ending->path_nodes[ending->transfers[i].first];
+        for (uint32_t k = 0; k <= ending->transfers[i].hops; k++)
+            if (!(k == 0 ? transfers_begin : transfers_extend)(list, path[k]))
                 return false;
     }
     return true;
@@ -183,13 +217,12 @@ bool flow_draft(const Wiring *wiring, DraftPlan plan, TransferList *list)
                    .lattice = lattice,
                    .plan = plan,
                    .list = list,
-                   .cuts = split_rounds(lattice->nodes, lattice->ports),
                    .nodes = calloc(lattice->nodes, sizeof *draft.nodes),
                    .line = calloc(lattice->nodes, sizeof *draft.line)};
     bool fits = draft.nodes && draft.line;
     if (fits) {
         fill_line(&draft);
-        fits = send_all(&draft);
+        fits = send_all(&draft) && (!plan.ending || copy_ending(plan.ending, list));
     }
     free(draft.nodes);
     free(draft.line);

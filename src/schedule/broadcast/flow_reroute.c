@@ -2,14 +2,20 @@
 #include "schedule/broadcast/flow.h"
 #include "schedule/broadcast/negotiation.h"
 
-enum { MOST_RISES = 8 };
+enum { MOST_RISES = 8, FEW_PATHS = 64 };
 
+/* Raises the limit ever faster, unless many paths stay stuck whatever it is. */
 static bool settle_at_all(Negotiation *negotiation)
 {
-    uint32_t limit = negotiation_longest(negotiation);
-    for (uint32_t rise = 1; rise <= MOST_RISES; limit += (rise++ + 1) / 2)
+    uint32_t limit = negotiation_longest(negotiation), stuck_before = UINT32_MAX;
+    for (uint32_t rise = 1; rise <= MOST_RISES; limit += (rise++ + 1) / 2) {
         if (negotiation_settle(negotiation, limit))
             return true;
+        uint32_t stuck = negotiation_waiting(negotiation);
+        if (stuck > FEW_PATHS && stuck > stuck_before / 3 * 2)
+            break;
+        stuck_before = stuck;
+    }
     return false;
 }
 

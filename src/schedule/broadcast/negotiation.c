@@ -5,8 +5,8 @@
 
 enum { HOP_PRICE = 2, EVICTION_PRICE = 6, PRICE_RISE = 3 };
 
-/* An attempt gives up after so many evictions of one path, or visits for each node. */
-enum { MOST_EVICTIONS = 16, MOST_VISITS = 16 };
+/* An attempt gives up after so many evictions of one path, or links searched for each node. */
+enum { MOST_EVICTIONS = 16, MOST_WORK = 64 };
 
 /* A link, or a sender's port. A path is a chain of them: a port and then its links. */
 typedef struct Resource {
@@ -42,7 +42,7 @@ struct Negotiation {
     uint32_t *waiting, waiting_head, waiting_count; /* a ring of routes */
     Label *labels;
     uint32_t search, farthest;
-    size_t work; /* nodes that the searches of this attempt have visited */
+    size_t work; /* links that this attempt has searched */
     Entry *heap;
     size_t heap_count;
 };
@@ -232,7 +232,7 @@ static uint32_t find_path(Negotiation *self, uint32_t receiver, uint32_t limit)
                 best_price = label->price + price_of(&self->resources[port]);
             }
         }
-        self->work++;
+        self->work += self->degree;
         label_neighbours(self, entry.node, limit);
     }
     return best;
@@ -279,13 +279,18 @@ bool negotiation_settle(Negotiation *self, uint32_t limit)
     for (self->work = 0; self->waiting_count > 0;) {
         uint32_t index = self->waiting[self->waiting_head];
         if (self->routes[index].evictions > MOST_EVICTIONS ||
-            self->work > (size_t)MOST_VISITS * self->nodes)
+            self->work > (size_t)MOST_WORK * self->nodes)
             return false;
         self->waiting_head = (self->waiting_head + 1) % self->nodes;
         self->waiting_count--;
         take_path(self, index, limit);
     }
     return true;
+}
+
+uint32_t negotiation_waiting(const Negotiation *self)
+{
+    return self->waiting_count;
 }
 
 uint32_t negotiation_longest(const Negotiation *self)

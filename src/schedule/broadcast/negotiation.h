@@ -18,7 +18,8 @@ void negotiation_start(Negotiation *self, const TransferList *draft, size_t firs
 /* Whether it found every receiver a path of at most `limit` hops. It may be called again. */
 bool negotiation_settle(Negotiation *self, uint32_t limit);
 
-/* The hops of the longest path so far. */
+/* How many receivers have no path, and the hops of the longest path that there is. */
+uint32_t negotiation_waiting(const Negotiation *self);
 uint32_t negotiation_longest(const Negotiation *self);
 
 /* Adds the settled paths to the list's last step. False if memory runs out. */

@@ -1,0 +1,108 @@
+#include "core/random.h"
+#include "formats/table.h"
+#include "support/schedule_case.h"
+
+#include <stdlib.h>
+
+static void check_reference_row(const Table *table)
+{
+    enum { TORUS, PORTS, LOWER_BOUND, SPAN_STEPS };
+    weft_error error;
+    int64_t bound, span_steps;
+    char torus[64];
+    ASSERT_OK(table_integer(table, LOWER_BOUND, "bound", 0, 99, &bound, &error));
+    ASSERT_OK(table_integer(table, SPAN_STEPS, "steps", 0, 99, &span_steps, &error));
+    snprintf(torus, sizeof torus, "topology=torus:%s ports=%s", table->cells[TORUS],
+             table->cells[PORTS]);
+    ScheduleFigures best = verified_figures(WEFT_BROADCAST, options_from("%s", torus));
+    ScheduleFigures span = verified_figures(WEFT_BROADCAST, options_from("%s method=span", torus));
+    REQUIRE(best.steps == bound && best.lower_bound == bound && span.steps == span_steps,
+            "%s: %.0f steps, and %.0f by span", torus, best.steps, span.steps);
+}
+
+static void broadcasts_match_the_reference_steps(void **state)
+{
+    (void)state;
+    weft_error error;
+    Table table;
+    unsigned rows = 0;
+    ASSERT_OK(table_open(WEFT_TEST_DATA "/broadcast_steps.csv", &table, &error));
+    ASSERT_OK(table_next(&table, &error));
+    for (; table_next(&table, &error) == WEFT_OK && table.count > 0; rows++)
+        check_reference_row(&table);
+    table_close(&table);
+    assert_int_equal(rows, 151);
+}
+
+static void flow_is_optimal_and_short_on_a_sample_of_tori(void **state)
+{
+    (void)state;
+    enum { SAMPLES = 240 };
+    double stretch = 0;
+    for (unsigned i = 0; i < SAMPLES; i++) {
+        RandomPair draw = random_pair(1, RANDOM_PATTERN, 0, i);
+        unsigned x = 2 + (unsigned)(draw.first % 63), y = 2 + (unsigned)(draw.second % 63);
+        unsigned ports = 1 + i % 4;
+        ScheduleFigures flow = verified_figures(
+            WEFT_BROADCAST, options_from("topology=torus:%ux%u ports=%u method=flow", x, y, ports));
+        assert_int_equal(flow.steps, growth_bound(x * y, ports));
+        stretch += flow.hops / flow.diameter / SAMPLES;
+    }
+    assert_true(stretch < 1.4);
+}
+
+/* With no port to spare in any step, drafts fail and maximum flows take over. */
+static void flow_is_optimal_on_tight_tori(void **state)
+{
+    (void)state;
+    ScheduleFigures flow =
+        verified_figures(WEFT_BROADCAST, options_from("topology=torus:100x156 method=flow"));
+    assert_int_equal(flow.steps, 6);
+    assert_true(flow.hops < 1.5 * flow.diameter);
+}
+
+/* Each tag must cross its set bits once each, from the lowest up and in consecutive steps. */
+static void check_table(const char *method, unsigned d)
+{
+    struct {
+        uint32_t crossed, last_step;
+    } *tags = calloc((size_t)1 << d, sizeof *tags);
+    REQUIRE(tags, "out of memory");
+    weft_schedule *schedule =
+        schedule_from(WEFT_ALLTOALL, options_from("topology=hypercube:%u method=%s", d, method));
+    assert_int_equal(weft_schedule_steps(schedule), 1U << (d - 1));
+    for (uint32_t step = 0; step < 1U << (d - 1); step++)
+        for (uint32_t link = 0; link < d; link++) {
+            weft_link_traffic traffic;
+            REQUIRE(weft_schedule_link(schedule, 0, step, link, &traffic), "an idle link");
+            uint32_t tag = traffic.tag, crossed = tags[tag].crossed, left = tag ^ crossed;
+            REQUIRE((left & -left) == 1U << link && (!crossed || tags[tag].last_step == step - 1),
+                    "%s, d = %u: tag %u is out of turn in step %u", method, d, tag, step);
+            tags[tag].crossed |= 1U << link;
+            tags[tag].last_step = step;
+        }
+    for (uint32_t tag = 1; tag < 1U << d; tag++)
+        REQUIRE(tags[tag].crossed == tag, "%s, d = %u: tag %u never arrives", method, d, tag);
+    weft_schedule_destroy(schedule);
+    free(tags);
+}
+
+static void both_tables_keep_their_invariant(void **state)
+{
+    (void)state;
+    for (unsigned d = 1; d <= 20; d++) {
+        check_table("window", d);
+        check_table("counter", d);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(broadcasts_match_the_reference_steps),
+        cmocka_unit_test(flow_is_optimal_and_short_on_a_sample_of_tori),
+        cmocka_unit_test(flow_is_optimal_on_tight_tori),
+        cmocka_unit_test(both_tables_keep_their_invariant),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
