@@ -8,7 +8,9 @@
 #include <math.h>
 
 enum { MOST_NODES = 1 << 16, MOST_SIDE = 1024, MOST_STEPS = 256 };
-enum { MARGIN = 24, HEADER = 92, CAPTION = 24, LEAST_WIDTH = 640, ROW_WIDTH = 1200 }; /* pixels */
+/* In pixels: */
+enum { MARGIN = 24, HEADER = 92, CAPTION = 24, LEAST_WIDTH = 720, ROW_WIDTH = 1200 };
+enum { UNIT_FOR_IDS = 34 };
 
 static const char *const path_colours[] = {"#0072b2", "#d55e00", "#009e73",
                                            "#b5529a", "#b38600", "#5b4bc4"};
@@ -134,12 +136,12 @@ static void draw_panel(const Drawing *drawing, Step step)
     size_t count = (size_t)(step.end - step.first);
     bool sparse = count * 16 < (size_t)drawing->columns * drawing->rows;
     uint32_t longest = 0;
-    fprintf(
-        stream,
-        "<g transform=\"translate(%.6g %.6g)\">\n<g class=\"torus\" transform=\"translate(0 %d) "
-        "scale(%.6g) translate(0.75 0.75)\"><use xlink:href=\"#torus\"/>\n",
-        MARGIN + column * drawing->panel_width, HEADER + row * drawing->panel_height, CAPTION,
-        drawing->unit);
+    fprintf(stream,
+            "<g transform=\"translate(%.6g %.6g)\">\n<g class=\"torus\" stroke-width=\"%.3g\" "
+            "transform=\"translate(0 %d) scale(%.6g) translate(0.75 0.75)\">"
+            "<use xlink:href=\"#torus\"/>\n",
+            MARGIN + column * drawing->panel_width, HEADER + row * drawing->panel_height,
+            fmax(0.1, (sparse ? 2.2 : 1.2) / drawing->unit), CAPTION, drawing->unit);
     for (const ScheduleTransfer *transfer = step.first; transfer < step.end; transfer++) {
         draw_path(drawing, transfer,
                   path_colours[(size_t)(transfer - step.first) % COUNT_OF(path_colours)]);
@@ -152,13 +154,25 @@ static void draw_panel(const Drawing *drawing, Step step)
             step.number, count, count == 1 ? "" : "s", longest, longest == 1 ? "" : "s");
 }
 
+/* Scaled, since browsers enlarge a font of under one pixel. */
+static void draw_ids(const Drawing *drawing)
+{
+    for (uint32_t node = 0; node < drawing->columns * drawing->rows; node++) {
+        Point at = node_point(drawing, node);
+        fprintf(drawing->stream,
+                "<text class=\"id\" transform=\"translate(%.6g %.6g) scale(.01)\">%u</text>\n",
+                at.x + 0.2, at.y - 0.22, node);
+    }
+}
+
 static void define_shapes(const Drawing *drawing)
 {
     FILE *stream = drawing->stream;
     fputs("<style>text{font:13px sans-serif;fill:#222}\n"
-          ".torus{fill:none;stroke-width:.12;stroke-linecap:round;stroke-linejoin:round}\n"
+          ".torus{fill:none;stroke-linecap:round;stroke-linejoin:round}\n"
           ".waiting{stroke:#c4c9cf;stroke-width:.22}.informed{stroke:#222;stroke-width:.46}\n"
-          ".hollow{stroke:#fff;stroke-width:.28}.root{stroke:#d7191c;stroke-width:.56}</style>\n"
+          ".hollow{stroke:#fff;stroke-width:.28}.root{stroke:#d7191c;stroke-width:.56}\n"
+          ".id{font-size:24px;fill:#6b7280}</style>\n"
           "<defs>\n",
           stream);
     for (size_t i = 0; i < COUNT_OF(path_colours); i++)
@@ -172,7 +186,10 @@ static void define_shapes(const Drawing *drawing)
             drawing->columns, drawing->rows);
     for (uint32_t node = 0; node < drawing->columns * drawing->rows; node++)
         draw_dot(drawing, node);
-    fputs("\"/></g>\n</defs>\n", stream);
+    fputs("\"/>\n", stream);
+    if (drawing->unit >= UNIT_FOR_IDS)
+        draw_ids(drawing);
+    fputs("</g>\n</defs>\n", stream);
 }
 
 static void draw_header(const weft_schedule *schedule, FILE *stream)
@@ -195,7 +212,7 @@ static void draw_header(const weft_schedule *schedule, FILE *stream)
             "<path class=\"hollow\" d=\"M7.3 0h0\"/><path class=\"waiting\" d=\"M13 0h0\"/></g>\n"
             "<text x=\"18\" y=\"4\">root</text><text x=\"76\" y=\"4\">informed</text>"
             "<text x=\"171\" y=\"4\">receives now</text><text x=\"294\" y=\"4\">waits</text>"
-            "<text x=\"350\" y=\"4\">Node 0 is top left; the edges wrap round.</text></g>\n",
+            "<text x=\"350\" y=\"4\">x runs right and y down; the edges wrap round.</text></g>\n",
             MARGIN);
 }
 
