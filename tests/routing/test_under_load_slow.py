@@ -24,7 +24,8 @@ class UnderLoad(WeftCase):
 
     def test_escapes_keep_long_packets_moving(self):
         for words in ["mesh:5x5 --routing duato --vcs 2", "torus:6x4 --routing duato --vcs 3",
-                      "torus:6x4 --routing min-adapt --vcs 3", "torus:6x4 --routing updown --vcs 2"]:
+                      "torus:6x4 --routing min-adapt --vcs 3",
+                      "torus:6x4 --routing updown --vcs 2"]:
             with self.subTest(words):
                 result = self.overload(f"{words} --packet-size 12 --buffer 4")
                 self.assertNotEqual(result["status"], "deadlock")
