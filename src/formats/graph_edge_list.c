@@ -1,8 +1,8 @@
 /* Lines `router router [latency [rate]]` and `endpoints ROUTER COUNT`. */
 #include "core/error.h"
 #include "core/text.h"
+#include "formats/columns.h"
 #include "formats/graph_rows.h"
-#include "formats/matrix.h"
 
 #include <inttypes.h>
 #include <string.h>
