@@ -2,6 +2,7 @@
 #include "core/error.h"
 #include "core/options.h"
 #include "core/text.h"
+#include "core/value.h"
 #include "formats/result.h"
 
 #include <ini.h>
@@ -17,6 +18,23 @@ typedef struct IniReader {
     weft_error *error;
 } IniReader;
 
+/* A flag may have a space before its value, as in a shell. */
+static char *as_assignment(char *flag)
+{
+    char *gap = flag + strcspn(flag, " \t=");
+    if (!strchr("=", gap[strspn(gap, " \t")]))
+        *gap = '=';
+    return flag;
+}
+
+/* A first line that assigns nothing is a title, unless it starts as an option does. */
+static bool is_title(const char *line)
+{
+    char word[SPEC_NAME_SIZE];
+    snprintf(word, sizeof word, "%.*s", (int)strcspn(line, " \t:"), line);
+    return !strchr(line, '=') && !weft_option_find(word);
+}
+
 /* inih's lines are short, so it sees only the start of each; values come from the whole line. */
 static char *next_line(char *buffer, int size, void *user)
 {
@@ -25,15 +43,15 @@ static char *next_line(char *buffer, int size, void *user)
         reader->status = input_line(reader->input, &reader->line, reader->error);
     if (reader->status != WEFT_OK || !reader->line)
         return NULL;
-    char *line = reader->line = text_trim(reader->line);
-    if (strncmp(line, "--", 2) == 0)
-        line += 2;
-    const weft_option *alone = weft_option_find(line);
-    bool title = !reader->started && !alone && !strpbrk(line, "=:");
-    reader->started |= *line && !strchr(";#", *line);
-    if (title || strncmp(line, "//", 2) == 0)
+    char *line = text_trim(reader->line);
+    if (strncmp(line, "//", 2) == 0)
         *line = '\0';
-    snprintf(buffer, (size_t)size - 1, "%s%s", line, alone ? "=" : "");
+    bool is_flag = strncmp(line, "--", 2) == 0;
+    line = reader->line = is_flag ? as_assignment(line + 2) : line;
+    bool alone = weft_option_find(line) != NULL;
+    bool title = !reader->started && !alone && is_title(line);
+    reader->started |= *line && !strchr(";#", *line);
+    snprintf(buffer, (size_t)size - 1, "%s%s", title ? "" : line, alone ? "=" : "");
     return buffer;
 }
 

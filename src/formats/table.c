@@ -30,6 +30,17 @@ static bool is_separator(char letter)
     return letter == ';' || letter == '\t' || letter == ',';
 }
 
+/* Taken for a comment, such a cell would silently lose its row. */
+static bool is_spreadsheet_error(const char *cell)
+{
+    static const char *const errors[] = {"#DIV/0!", "#N/A",  "#NAME?", "#NULL!",
+                                         "#NUM!",   "#REF!", "#VALUE!"};
+    for (size_t i = 0; i < COUNT_OF(errors); i++)
+        if (strncmp(cell, errors[i], strlen(errors[i])) == 0)
+            return true;
+    return false;
+}
+
 /* Cuts off any comment and returns the strongest separator outside quotes. */
 static char cut_and_find_separator(char *line)
 {
@@ -38,7 +49,7 @@ static char cut_and_find_separator(char *line)
         quoted ^= *at == '"';
         if (quoted)
             continue;
-        if (*at == '#' || (at[0] == '/' && at[1] == '/')) {
+        if ((*at == '#' && !is_spreadsheet_error(at)) || (at[0] == '/' && at[1] == '/')) {
             *at = '\0';
             break;
         }
@@ -47,7 +58,7 @@ static char cut_and_find_separator(char *line)
             continue;
         while (next <= at || is_separator(*next) || *next == ' ')
             next++;
-        bool inner = *next && *next != '#' && *next != '/';
+        bool inner = *next && (*next != '#' || is_spreadsheet_error(next)) && *next != '/';
         semicolon |= inner && *at == ';';
         tab |= inner && *at == '\t' && at != line && at[-1] != ',';
         comma |= inner && *at == ',';

@@ -8,6 +8,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool sim_case_fits(weft_options *options)
+{
+    weft_error error;
+    weft_context *context = weft_context_create();
+    weft_topology *topology;
+    weft_routing *routing;
+    ASSERT_OK(topology_create(context, options, &topology, &error));
+    bool fits = routing_create(context, topology, 4, options, &routing, NULL) == WEFT_OK;
+    routing_destroy(routing);
+    topology_destroy(topology);
+    weft_context_destroy(context);
+    return fits;
+}
+
 SimCase sim_case_create(weft_options *options)
 {
     weft_error error;

@@ -13,6 +13,9 @@ typedef struct SimCase {
     SimConfig config; /* the default router and one open-loop class, with deliveries logged */
 } SimCase;
 
+/* Whether the routing that the options name fits their topology. */
+bool sim_case_fits(weft_options *options);
+
 /* Takes over the options. */
 SimCase sim_case_create(weft_options *options);
 void sim_case_destroy(SimCase *test);

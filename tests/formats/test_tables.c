@@ -1,0 +1,94 @@
+/* Rows of numbers, as spreadsheets save them and people type them. */
+#include "core/error.h"
+#include "formats/table.h"
+#include "support/testing.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Of the last row, which must have three cells. */
+static weft_status read_row(const char *text, int64_t *first, double *last, weft_error *error)
+{
+    Table table;
+    weft_status status = table_open(scratch_file("table", text), &table, error);
+    while (status == WEFT_OK && (status = table_next(&table, error)) == WEFT_OK && table.count) {
+        if (!table_is_number(&table, 0))
+            continue;
+        status = table_integer(&table, 0, "id", 0, 100000, first, error);
+        if (status == WEFT_OK)
+            status = table_real(&table, 2, "rate", 0, 2000, last, error);
+        if (status == WEFT_OK)
+            assert_int_equal(table.count, 3);
+    }
+    table_close(&table);
+    return status;
+}
+
+static void every_usual_form_gives_the_same_row(void **state)
+{
+    (void)state;
+    static const char *const forms[] = {
+        "12 3 0.25",
+        "12,3,0.25\r\n\r\n,,\r\n",
+        "\xef\xbb\xbfid;peer;rate\r12;3;0,25;;\r",
+        "Links\n\n\t12\t3\t0,25\t\n",
+        "\"12\",\"3\",\"0,25\"\n",
+        "  12   3\t\t2.5E-1  # slow, but; fine\n",
+        ",12, 3 ,\t.25, // note\n",
+        "12.0\u00a03 0.25\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        weft_error error;
+        int64_t first = 0;
+        double last = 0;
+        ASSERT_OK(read_row(forms[i], &first, &last, &error));
+        REQUIRE(first == 12 && last == 0.25, "form %zu reads wrongly", i);
+    }
+}
+
+static void a_doubtful_cell_is_refused_with_its_line(void **state)
+{
+    (void)state;
+    static const char *const refusals[][2] = {
+        {"1;2;3\r\n\r\n1;2;1,250\r\n", "table:3: the comma in the rate '1,250'"},
+        {"1.250;2;3\n", "table:1: the id '1.250'"},
+        {"1,2,,4\n", "the rate is missing"},
+        {"1,2,#DIV/0!\n", "'#DIV/0!' is not a plain number"},
+        {"1 2 nan\n", "not a plain number"},
+        {"1 2 2001\n", "from 0 to 2000"},
+    };
+    for (size_t i = 0; i < COUNT_OF(refusals); i++) {
+        weft_error error;
+        int64_t first;
+        double last;
+        ASSERT_REFUSED(read_row(refusals[i][0], &first, &last, &error), refusals[i][1]);
+    }
+}
+
+static void line_ends_hold_across_blocks(void **state)
+{
+    (void)state;
+    enum { LINES = 50000 };
+    char *text = calloc(LINES, 4), *line;
+    REQUIRE(text, "out of memory");
+    for (size_t i = 0; i < LINES; i++)
+        memcpy(text + 3 * i, "7\r\n", 4);
+    weft_error error;
+    Input *input;
+    ASSERT_OK(input_open(scratch_file("lines", text), &input, &error));
+    free(text);
+    while (input_line(input, &line, &error) == WEFT_OK && line)
+        assert_string_equal(line, "7");
+    assert_int_equal(input_line_number(input), LINES);
+    input_close(input);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_usual_form_gives_the_same_row),
+        cmocka_unit_test(a_doubtful_cell_is_refused_with_its_line),
+        cmocka_unit_test(line_ends_hold_across_blocks),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
