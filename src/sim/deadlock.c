@@ -181,6 +181,13 @@ static void mark_those_that_move(const Waits *waits, Link *links)
     }
 }
 
+/* Who waits for the owner of an output VC really waits for the channel that the VC leads to. */
+static size_t next_channel(const Waits *waits, const Link *links, size_t waiter)
+{
+    size_t holder = links[waiter].holder;
+    return waits->items[waiter].holder_flits == 0 ? links[holder].holder : holder;
+}
+
 static weft_status trace_cycle(const Waits *waits, const Link *links, SimChannel **cycle,
                                size_t *length, weft_error *error)
 {
@@ -192,13 +199,14 @@ static weft_status trace_cycle(const Waits *waits, const Link *links, SimChannel
     /* Every stuck VC waits for another, so this many steps end inside a cycle. */
     for (size_t i = 0; i < waits->count; i++)
         start = links[start].holder;
+    start = next_channel(waits, links, start);
     size_t count = 1, lowest = start;
-    for (size_t at = links[start].holder; at != start; at = links[at].holder, count++)
+    for (size_t at = start; (at = next_channel(waits, links, at)) != start; count++)
         lowest = earlier_of(lowest, at);
     *cycle = malloc(count * sizeof **cycle);
     if (!*cycle)
         return NO_MEMORY(error);
-    for (size_t at = lowest; *length < count; at = links[at].holder)
+    for (size_t at = lowest; *length < count; at = next_channel(waits, links, at))
         (*cycle)[(*length)++] = unpack_channel(waits->items[at].waiter);
     return WEFT_OK;
 }
