@@ -5,10 +5,9 @@
 
 #include "formats/table.h"
 
-#define SOURCE_NAMES "source|src|from|sender|source id|src id|source node|src node"
+#define SOURCE_NAMES "source|src|from|sender|source id|src id|source node"
 #define DESTINATION_NAMES                                                                          \
-    "destination|dst|dest|to|receiver|target|destination id|dst id|dest id|destination node|dst "  \
-    "node"
+    "destination|dst|dest|to|receiver|target|destination id|dst id|dest id|destination node"
 
 /* Like table_next. Sets `named` on reading the header; start it as false. */
 weft_status columns_next(Table *table, bool *named, weft_error *error);

@@ -56,6 +56,8 @@ static weft_status create_workload(Driver *driver, weft_error *error)
     Workload *workload = &driver->workload;
     const weft_descriptor *about;
     weft_arguments *arguments;
+    if (setup->sim.cluster)
+        return BAD_INPUT(error, "it needs one process; use `weft run`");
     TRY(context_select(setup->context, WEFT_WORKLOAD, NULL,
                        weft_options_text(setup->options, "workload"),
                        options_base(setup->options, "workload"), &about, &arguments, error));
@@ -72,11 +74,10 @@ static weft_status prepare(Driver *driver, weft_error *error)
 {
     Setup *setup = driver->setup;
     Workload *workload = &driver->workload;
-    if (setup->sim.cluster)
-        return options_blame(setup->options, "workload",
-                             BAD_INPUT(error, "it needs one process; use `weft run`"), error);
     TRY(units_read(setup->options, &workload->units, error));
-    TRY(options_blame(setup->options, "workload", create_workload(driver, error), error));
+    weft_status status = create_workload(driver, error);
+    options_blame(setup->options, "workload", status, error);
+    TRY(status);
     TRY(placement_create(setup->options, workload->ranks, setup->topology->endpoints,
                          &driver->places, error));
     workload->rank_cycles = calloc(workload->ranks, sizeof *workload->rank_cycles);

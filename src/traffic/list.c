@@ -53,10 +53,11 @@ static weft_status append_endpoints(const char *text, uint32_t endpoints, uint32
     for (char item[LIST_ITEM_SIZE]; list_next(&text, item);) {
         int64_t first, last;
         TRY(parse_range(item, endpoints, &first, &last, error));
-        if (!ARRAY_RESERVE(*ids, capacity, *count + (size_t)(last - first) + 1))
-            return NO_MEMORY(error);
-        for (int64_t id = first; id <= last; id++)
+        for (int64_t id = first; id <= last; id++) {
+            if (!ARRAY_RESERVE(*ids, capacity, *count + 1))
+                return NO_MEMORY(error);
             (*ids)[(*count)++] = (uint32_t)id;
+        }
     }
     return *count ? WEFT_OK : BAD_INPUT(error, "the list is empty; write one as in 0,5,8-11");
 }

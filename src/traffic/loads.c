@@ -59,11 +59,12 @@ static weft_status append_loads(const char *text, double **loads, size_t *count,
         TRY(parse_range(item, &range, error));
         if (range.count > (double)(MOST_LOADS - *count))
             return BAD_INPUT(error, "that is more than %d loads; take a longer step", MOST_LOADS);
-        if (!ARRAY_RESERVE(*loads, capacity, *count + (size_t)range.count))
-            return NO_MEMORY(error);
-        for (int i = 0; i < range.count; i++)
+        for (int i = 0; i < range.count; i++) {
+            if (!ARRAY_RESERVE(*loads, capacity, *count + 1))
+                return NO_MEMORY(error);
             (*loads)[(*count)++] =
                 i ? round_to_twelve_digits(range.first + i * range.step) : range.first;
+        }
     }
     return *count ? WEFT_OK : BAD_INPUT(error, "no load is given; try 0.1,0.2 or 0.05:0.9:0.05");
 }

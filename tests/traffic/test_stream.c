@@ -354,6 +354,22 @@ static void a_matrix_reads_the_same_however_it_is_saved(void **state)
     REFUSED("no traffic", "traffic=matrix:%s", scratch_file("m.csv", "0,1,0\n"));
 }
 
+static void inner_paths_are_relative_to_the_file_that_names_them(void **state)
+{
+    (void)state;
+    const char *matrix = scratch_file("inner.csv", "0,9,1\n");
+    weft_options *options = weft_options_create();
+    ASSERT_OK(weft_options_load(
+        options,
+        scratch_file("run.ini",
+                     "traffic = mix:1,first=matrix:inner.csv\nphases = 9=matrix:inner.csv@0.2\n"),
+        &error));
+    ASSERT_OK(try_stream(options));
+    ASSERT_NEAR(chance(0, 9), 1, 0);
+    assert_non_null(strstr(weft_options_text(options, "traffic"), matrix));
+    assert_non_null(strstr(weft_options_text(options, "phases"), matrix));
+}
+
 static void ranges_of_loads_end_where_they_should(void **state)
 {
     (void)state;
@@ -400,6 +416,7 @@ int main(void)
         cmocka_unit_test(phases_change_load_and_pattern_on_their_cycle),
         cmocka_unit_test(weights_and_size_mixes_keep_the_load_in_flits),
         cmocka_unit_test(a_matrix_reads_the_same_however_it_is_saved),
+        cmocka_unit_test(inner_paths_are_relative_to_the_file_that_names_them),
         cmocka_unit_test(ranges_of_loads_end_where_they_should),
         cmocka_unit_test(refusals_name_the_option_and_the_fix),
     };

@@ -1,16 +1,22 @@
 /* The built-in patterns. */
 #include <weft/pattern.h>
 
-#define EACH_PATTERN(X)                                                                            \
-    X(uniform)                                                                                     \
-    X(transpose)                                                                                   \
-    X(bitcomp) X(complement) X(bitrev) X(shuffle) X(tornado) X(neighbor) X(randperm) X(hotspot)    \
-        X(adversarial) X(half) X(mix) X(split) X(matrix) X(background) X(diagonal) X(asymmetric)   \
-            X(taper64) X(bad_dragon) X(badperm_yarc)
+extern const weft_pattern_descriptor uniform_pattern, transpose_pattern, bitcomp_pattern,
+    complement_pattern, bitrev_pattern, shuffle_pattern, tornado_pattern, neighbor_pattern,
+    randperm_pattern, hotspot_pattern, adversarial_pattern, half_pattern, mix_pattern,
+    split_pattern, matrix_pattern, background_pattern, diagonal_pattern, asymmetric_pattern,
+    taper64_pattern, bad_dragon_pattern, badperm_yarc_pattern;
 
-#define DECLARE(name) extern const weft_pattern_descriptor name##_pattern;
-#define LIST(name) &name##_pattern.about,
-
-EACH_PATTERN(DECLARE)
-
-const weft_descriptor *const builtin_patterns[] = {EACH_PATTERN(LIST) NULL};
+const weft_descriptor *const builtin_patterns[] = {
+    &uniform_pattern.about,      &transpose_pattern.about,
+    &bitcomp_pattern.about,      &complement_pattern.about,
+    &bitrev_pattern.about,       &shuffle_pattern.about,
+    &tornado_pattern.about,      &neighbor_pattern.about,
+    &randperm_pattern.about,     &hotspot_pattern.about,
+    &adversarial_pattern.about,  &half_pattern.about,
+    &mix_pattern.about,          &split_pattern.about,
+    &matrix_pattern.about,       &background_pattern.about,
+    &diagonal_pattern.about,     &asymmetric_pattern.about,
+    &taper64_pattern.about,      &bad_dragon_pattern.about,
+    &badperm_yarc_pattern.about, NULL,
+};
