@@ -12,6 +12,8 @@
 #include <string.h>
 
 #define TIME_NAMES "cycle|cycles|time|times|timestamp|arrival|arrivals|arrival-time|created|t|ts"
+#define UNIT_NAMES "cycle|cycles|tick|ticks|s|sec|seconds|ms|us|\u00b5s|ns|ps"
+#define SUMMARY_NAMES "total|totals|sum|mean|average"
 #define SOURCE_NAMES "source|src|sender"
 
 enum { NONE = -1, LONGEST_NAME = 64, MOST_COLUMNS = 100000 };
@@ -32,6 +34,7 @@ typedef struct Reader {
     char source[LONGEST_NAME]; /* whose rows are taken */
     double *times;
     size_t count, capacity;
+    size_t short_whole, grouped; /* times such as 998, and such as 1.130 */
 } Reader;
 
 static weft_status next_row(Reader *reader, weft_error *error)
@@ -104,13 +107,30 @@ static int find_time_cell(const Reader *reader)
     return found == 1 ? cell : NONE;
 }
 
+static bool is_under_header(const Reader *reader)
+{
+    return reader->header.time != NONE && row_width(reader) == reader->header.width;
+}
+
+/* Whether the time's cell is a unit, in brackets or not, or a rule of dashes. */
+static bool gives_units(const Reader *reader)
+{
+    size_t cell = cell_at(reader, reader->header.time);
+    if (!is_under_header(reader) || cell >= reader->table.count)
+        return false;
+    char unit[LONGEST_NAME];
+    const char *text = reader->table.cells[cell];
+    text += strspn(text, "([-=");
+    snprintf(unit, sizeof unit, "%.*s", (int)strcspn(text, ")]"), text);
+    return *unit ? name_position(UNIT_NAMES, unit) >= 0 : *reader->table.cells[cell] != '\0';
+}
+
 /* The last row before the data is the header, unless it only gives that row's units. */
 static void take_header(Reader *reader)
 {
     const Table *table = &reader->table;
     int time = find_time_cell(reader), source = table_find(table, SOURCE_NAMES);
-    if (time == NONE && source == NONE && reader->header.time != NONE &&
-        row_width(reader) == reader->header.width)
+    if (gives_units(reader))
         return;
     reader->header = (Header){.width = row_width(reader),
                               .time = time == NONE ? NONE : time + reader->dropped,
@@ -131,7 +151,9 @@ static bool row_is_data(const Reader *reader)
         return true;
     if (reader->position != NONE)
         return table_is_number(table, cell_at(reader, reader->position));
-    if (reader->header.time != NONE && row_width(reader) <= reader->header.width)
+    if (is_under_header(reader)) /* even if its time is damaged, which must not pass unseen */
+        return numbers > 0 || (!gives_units(reader) && find_time_cell(reader) == NONE);
+    if (reader->header.time != NONE && row_width(reader) < reader->header.width)
         return table_is_number(table, cell_at(reader, reader->header.time));
     return numbers > 0 && row_width(reader) == reader->header.width;
 }
@@ -201,6 +223,20 @@ static weft_status is_chosen_source(Reader *reader, bool *chosen, weft_error *er
                     reader->source);
 }
 
+static weft_status take_time(Reader *reader, weft_error *error)
+{
+    size_t cell = cell_at(reader, reader->header.time);
+    if (!ARRAY_RESERVE(reader->times, reader->capacity, reader->count + 1))
+        return NO_MEMORY(error);
+    TRY(table_real(&reader->table, cell, "arrival time", -DBL_MAX, DBL_MAX,
+                   &reader->times[reader->count++], error));
+    const char *text = reader->table.cells[cell];
+    size_t whole = strspn(text, "0123456789");
+    reader->short_whole += whole <= 3 && !text[whole] && text[0] != '0';
+    reader->grouped += whole <= 3 && text[whole] == '.' && strlen(text) == whole + 4;
+    return WEFT_OK;
+}
+
 static weft_status take_row(Reader *reader, weft_error *error)
 {
     const Table *table = &reader->table;
@@ -209,15 +245,13 @@ static weft_status take_row(Reader *reader, weft_error *error)
                         "the row has %d columns and the first had one; give one time a line, with "
                         "a point for decimals and nothing between thousands",
                         row_width(reader));
+    if (name_position(SUMMARY_NAMES, table->cells[0]) >= 0)
+        return BAD_LINE(table->input, error, "the row '%s' is not an arrival; delete it",
+                        table->cells[0]);
     bool chosen = true;
     if (reader->header.source != NONE)
         TRY(is_chosen_source(reader, &chosen, error));
-    if (!chosen)
-        return WEFT_OK;
-    if (!ARRAY_RESERVE(reader->times, reader->capacity, reader->count + 1))
-        return NO_MEMORY(error);
-    return table_real(table, cell_at(reader, reader->header.time), "arrival time", -DBL_MAX,
-                      DBL_MAX, &reader->times[reader->count++], error);
+    return chosen ? take_time(reader, error) : WEFT_OK;
 }
 
 static weft_status read_rows(Reader *reader, weft_error *error)
@@ -238,6 +272,11 @@ static weft_status read_rows(Reader *reader, weft_error *error)
     }
     if (reader->count == 0)
         return BAD_INPUT(error, "%s has no row whose source is %s", path, reader->source);
+    /* Decimals would either all be there or sometimes be fewer than three. */
+    if (reader->short_whole && reader->grouped &&
+        reader->short_whole + reader->grouped + 1 >= reader->count)
+        return BAD_INPUT(
+            error, "%s: the points in the times seem to separate thousands; leave them out", path);
     return WEFT_OK;
 }
 
