@@ -9,7 +9,7 @@
 enum { MODEL_ESCAPE_VCS = 2, MODEL_MOST_VCS = QUEUE_MOST_SERVERS };
 
 /* In the order of the option's choices. */
-typedef enum ModelVariant { MODEL_CLASSIC, MODEL_REFINED } ModelVariant;
+typedef enum ModelVariant { MODEL_CLASSIC, MODEL_REFINED, MODEL_CALIBRATED } ModelVariant;
 
 typedef struct ModelNetwork {
     TorusGeometry geometry;

@@ -47,6 +47,17 @@ void refined_approach_crowd(Refined *state, uint32_t kind, const double *occupan
                          1);
 }
 
+/* The four constants were fitted to the development networks of bench/validate_model.py. */
+static Calibration calibration_of(const ModelNetwork *network)
+{
+    if (network->variant != MODEL_CALIBRATED)
+        return (Calibration){1, 1, 0};
+    double flits = network->flits, hops = network->geometry.hops;
+    return (Calibration){.limiting_share = flits / (flits + 0.3 * hops),
+                         .blocking_share = flits / (flits + 0.75 * hops) * hops / (hops + 1),
+                         .attraction = 8 / (network->geometry.dimensions * hops)};
+}
+
 static void start_empty(Refined *state)
 {
     for (uint32_t kind = 0; kind <= state->dimensions; kind++) {
@@ -58,6 +69,25 @@ static void start_empty(Refined *state)
         state->links[i].free[state->adaptive_vcs] = 1;
         state->links[i].retries = 1;
     }
+}
+
+/* The same queue under Poisson arrivals. */
+static SourceQueue without_bursts(const Refined *state, SourceQueue queue)
+{
+    queue.waiting = shared_server_queue(two_state_poisson(state->rate), state->network->vcs,
+                                        queue.departures, queue.busy);
+    return queue;
+}
+
+static double clumping_of(const Refined *state, const SourceQueue *queue)
+{
+    SourceQueue smooth = without_bursts(state, *queue);
+    double crowd = 0, smooth_crowd = 0; /* that departing messages are in */
+    for (uint32_t held = 1; held <= state->network->vcs; held++) {
+        crowd += held * queue->departures[held - 1] * queue->busy[held];
+        smooth_crowd += held * queue->departures[held - 1] * smooth.busy[held];
+    }
+    return fmax(0, 1 - smooth_crowd / crowd);
 }
 
 static bool queue_at_source(Refined *state, TwoState source, SourceQueue *queue)
@@ -74,6 +104,8 @@ static bool queue_at_source(Refined *state, TwoState source, SourceQueue *queue)
     if (!isfinite(queue->waiting))
         return false;
     refined_approach_crowd(state, state->dimensions, queue->busy);
+    if (state->calibration.attraction > 0)
+        state->clumping = clumping_of(state, queue);
     return true;
 }
 
@@ -124,6 +156,7 @@ static bool update_blocking(Refined *state)
         blocked += state->links[i].all_busy * (time_if_blocked(state, last) / (1 - queue_load) +
                                                time_in_wider_sets(state, last, i + 1));
     }
+    blocked *= state->calibration.blocking_share;
     refined_approach(state, &state->blocked, blocked, state->network->flits);
     return state->blocked <= MOST_BLOCKED_LENGTHS * state->network->flits;
 }
@@ -151,15 +184,13 @@ static bool find_fixed_point(Refined *state, TwoState source, double tolerance, 
 static double source_wait(const Refined *state, TwoState source, const SourceQueue *queue)
 {
     uint32_t vcs = state->network->vcs;
-    double smooth[MODEL_MOST_VCS + 1] = {0};
-    double smooth_waiting =
-        shared_server_queue(two_state_poisson(state->rate), vcs, queue->departures, smooth);
+    SourceQueue smooth = without_bursts(state, *queue);
     double time = 1 / queue->departures[vcs - 1], load = state->rate * time;
     double work_saved = single_server_delay(source, (ServiceTime){0, time}).work -
                         single_server_delay(source, (ServiceTime){time, 0}).work;
     double bursts_saved = work_saved / time - load / (2 * (1 - load));
-    double bursts_held = mean_held(queue->busy, vcs) - mean_held(smooth, vcs);
-    return (queue->waiting - smooth_waiting / 2 + bursts_held / 2 - bursts_saved) / state->rate;
+    double bursts_held = mean_held(queue->busy, vcs) - mean_held(smooth.busy, vcs);
+    return (queue->waiting - smooth.waiting / 2 + bursts_held / 2 - bursts_saved) / state->rate;
 }
 
 static Prediction conclude(const Refined *state, TwoState source, const SourceQueue *queue)
@@ -183,6 +214,7 @@ weft_status refined_predict(const ModelNetwork *network, TwoState source, const 
                             bool rough, Prediction *prediction, weft_error *error)
 {
     Refined state = {.network = network,
+                     .calibration = calibration_of(network),
                      .dimensions = network->geometry.dimensions,
                      .adaptive_vcs = network->vcs - MODEL_ESCAPE_VCS,
                      .rate = two_state_mean(source),

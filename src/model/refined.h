@@ -22,13 +22,22 @@ typedef struct LinkVcs {
     double retries;                       /* requests a message that is carried */
 } LinkVcs;
 
+/* What the calibrated variant adds. With shares of 1 and no attraction it is the refined one. */
+typedef struct Calibration {
+    double limiting_share; /* of a worm's channels: a short worm never spans them all at once */
+    double blocking_share; /* short worms, and those of one source, block each other less */
+    double attraction;     /* of a held VC for further messages, for each unit of `clumping` */
+} Calibration;
+
 typedef struct Refined {
     const ModelNetwork *network;
+    Calibration calibration;
     uint32_t dimensions, adaptive_vcs;
     double rate;                                /* messages a node a cycle */
     Sharing sharing[MODEL_MOST_DIMENSIONS + 1]; /* the injection channel's is last */
     LinkVcs links[MODEL_MOST_DIMENSIONS];
     double blocked;  /* a message's cycles without a VC */
+    double clumping; /* the share of the crowd at the source that is due to bursts */
     double change;   /* the largest step of this round */
     double *scratch; /* of refined_scratch_size numbers */
 } Refined;

@@ -58,7 +58,8 @@ static void count_other_channels(const Refined *state, uint32_t own, double *oth
     const TorusGeometry *geometry = &state->network->geometry;
     bool injection = own == state->dimensions;
     for (uint32_t i = 0; i < state->dimensions; i++)
-        others[i] = geometry->dimension[i].fresh_hops * (injection ? 1 : geometry->length_bias);
+        others[i] = geometry->dimension[i].fresh_hops * state->calibration.limiting_share *
+                    (injection ? 1 : geometry->length_bias);
     others[state->dimensions] = 1;
     others[own] = fmax(0, others[own] - 1);
 }

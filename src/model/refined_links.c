@@ -77,14 +77,16 @@ static void solve_chain(const Refined *state, uint32_t dimension, const Requests
     const double *holding = state->sharing[dimension].holding;
     double arrivals = state->links[dimension].retries * state->rate / 2, *rates = state->scratch;
     double escapes[] = {1, 1 - state->network->geometry.dimension[dimension].same_escape};
+    double attraction = state->calibration.attraction * state->clumping;
     memset(rates, 0, states * states * sizeof *rates);
     for (size_t from = 0; from < states; from++) {
         size_t adaptive = from / ESCAPE_STATES, escape = from % ESCAPE_STATES;
         double *row = &rates[from * states];
+        double asking = arrivals * (1 + attraction * (double)(adaptive + escape));
         if (adaptive < full)
-            row[from + ESCAPE_STATES] = arrivals * requests->adaptive[adaptive];
+            row[from + ESCAPE_STATES] = asking * requests->adaptive[adaptive];
         else if (escape < MODEL_ESCAPE_VCS)
-            row[from + 1] = arrivals * requests->escape * escapes[escape];
+            row[from + 1] = asking * requests->escape * escapes[escape];
         if (adaptive > 0)
             row[from - ESCAPE_STATES] = (double)adaptive / holding[adaptive + escape];
         if (escape > 0)

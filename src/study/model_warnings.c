@@ -1,7 +1,7 @@
 /* Where the model is known to be weak. docs/model.md has the measurements behind each limit. */
 #include "core/error.h"
-#include "core/text.h"
 #include "study/model_case.h"
+#include "study/router.h"
 
 #include <stdarg.h>
 #include <string.h>
@@ -17,6 +17,12 @@ typedef struct Warnings {
     const weft_monitor *monitor;
 } Warnings;
 
+static void give_up(Warnings *warnings)
+{
+    json_decref(warnings->list);
+    warnings->list = NULL;
+}
+
 static void WEFT_PRINTF(2, 3) warn(Warnings *warnings, const char *format, ...)
 {
     va_list arguments;
@@ -25,23 +31,38 @@ static void WEFT_PRINTF(2, 3) warn(Warnings *warnings, const char *format, ...)
     va_end(arguments);
     if (message)
         monitor_warn(warnings->monitor, "%s", json_string_value(message));
-    if (json_array_append_new(warnings->list, message) != 0) {
-        json_decref(warnings->list);
-        warnings->list = NULL;
-    }
+    if (json_array_append_new(warnings->list, message) != 0)
+        give_up(warnings);
 }
 
-/* Lists the options of the pipelined router that are not at their defaults. */
-static void list_pipeline_options(const weft_options *options, char *list, size_t size)
+/* The first option of the pipelined router that differs between two sets, or NULL. */
+static const char *changed_pipeline_option(const weft_options *options, const weft_options *usual)
 {
     const weft_option *option;
     const char *topic;
     for (size_t i = 0; (option = weft_option_at(i, &topic)); i++) {
-        const weft_parameter *value = &option->value;
-        if (strcmp(topic, "Router") == 0 && strcmp(value->name, "router") != 0 && value->fallback &&
-            strcmp(weft_options_text(options, value->name), value->fallback) != 0)
-            text_append(list, size, *list ? ", --%s" : "--%s", value->name);
+        const char *name = option->value.name, *value = weft_options_text(usual, name);
+        if (strcmp(topic, "Router") == 0 && strcmp(name, "router") != 0 && value &&
+            strcmp(weft_options_text(options, name), value) != 0)
+            return name;
     }
+    return NULL;
+}
+
+static void warn_of_pipeline_options(const weft_options *options, Warnings *warnings)
+{
+    SimRouter router;
+    weft_options *usual = weft_options_create();
+    const char *changed = NULL;
+    if (usual && router_read_options(usual, &router, NULL) == WEFT_OK)
+        changed = changed_pipeline_option(options, usual);
+    else
+        give_up(warnings);
+    weft_options_destroy(usual);
+    if (changed)
+        warn(warnings,
+             "the model's ideal router ignores --%s; simulate a pipelined router with `weft run`",
+             changed);
 }
 
 static void warn_of_router(const ModelCase *model, Warnings *warnings)
@@ -54,12 +75,7 @@ static void warn_of_router(const ModelCase *model, Warnings *warnings)
              (model->network.geometry.hops + 1) * sim_router_delay(router) + 2);
         return;
     }
-    char ignored[512] = "";
-    list_pipeline_options(model->setup.options, ignored, sizeof ignored);
-    if (*ignored)
-        warn(warnings,
-             "the model's ideal router ignores %s; simulate a pipelined router with `weft run`",
-             ignored);
+    warn_of_pipeline_options(model->setup.options, warnings);
     if (router->buffer != MODELLED_BUFFER)
         warn(warnings, "the model assumes buffers of %d flits, and ignores --buffer %u",
              MODELLED_BUFFER, router->buffer);

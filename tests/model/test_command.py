@@ -23,6 +23,14 @@ class Answers(WeftCase):
                     else:
                         self.assertAlmostEqual(result["latency"]["mean"] / expected, 1, delta=1e-4)
 
+    def test_calibration_brings_the_model_closer_to_the_reference_simulations(self):
+        refined = calibrated = 0
+        for row in model_golden.ROWS:
+            result = self.result(f"model {model_golden.flags(row)} --variant calibrated")
+            calibrated += abs(result["latency"]["mean"] / float(row["sim_latency"]) - 1)
+            refined += abs(float(row["refined_latency"]) / float(row["sim_latency"]) - 1)
+        self.assertLess(calibrated, 0.75 * refined)
+
     def test_the_plain_command_takes_the_assumptions(self):
         result = self.result(f"{PLAIN} --load 0.352")
         config, latency = result["config"], result["latency"]

@@ -294,10 +294,10 @@ static void occupancy_is_the_same_by_every_method(void **state)
     assert_true(full.figures[0] == 0 && full.figures[VCS] == 1 && isinf(full.figures[VCS + 1]));
 }
 
-static void both_variants_have_the_right_limits(void **state)
+static void the_variants_have_the_right_limits(void **state)
 {
     (void)state;
-    for (ModelVariant variant = MODEL_CLASSIC; variant <= MODEL_REFINED; variant++) {
+    for (ModelVariant variant = MODEL_CLASSIC; variant <= MODEL_CALIBRATED; variant++) {
         ModelNetwork network = torus(SIDES(8, 8), 5, 32, variant);
         double earlier = 32 + 256.0 / 63, poisson = latency(&network, two_state_poisson(0.01));
         ASSERT_CLOSE(latency(&network, two_state_poisson(0)), earlier, 1e-12);
@@ -378,8 +378,8 @@ static void extreme_cases_give_sane_answers(void **state)
         for (int i = 0; i <= trial % 4; i++)
             sides[i] = (uint32_t)draw(&counter, 2, 60);
         uint32_t vcs = (uint32_t)draw(&counter, 3, 33);
-        ModelNetwork network = torus(sides, vcs, floor(draw(&counter, 1, 65536)),
-                                     trial % 5 ? MODEL_REFINED : MODEL_CLASSIC);
+        ModelNetwork network =
+            torus(sides, vcs, floor(draw(&counter, 1, 65536)), (ModelVariant)(trial % 7 % 3));
         double load = draw(&counter, trial % 3 ? 0.01 : 1e-29, 1.1) * model_load_bound(&network);
         double ratio = draw(&counter, 1.001, 1000), burst = draw(&counter, 1e-3, 1e12);
         TwoState source = {ratio * load / network.flits, 0, 1 / burst, 1 / burst / (ratio - 1)};
@@ -399,8 +399,8 @@ static void saturation_divides_finite_from_infinite(void **state)
     (void)state;
     const uint32_t *cases[] = {SIDES(12), SIDES(8, 8), SIDES(4, 4, 4), SIDES(16, 6, 3)};
     weft_mmpp *shape = from_two(bursty);
-    for (uint32_t c = 0; c < 2 * COUNT_OF(cases); c++) {
-        ModelNetwork network = torus(cases[c / 2], 3 + c, 32, (ModelVariant)(c % 2));
+    for (uint32_t c = 0; c < 3 * COUNT_OF(cases); c++) {
+        ModelNetwork network = torus(cases[c / 3], 3 + c, 32, (ModelVariant)(c % 3));
         double load;
         ASSERT_OK(predict_saturation(&network, shape, &load, &error));
         assert_true(isfinite(latency(&network, two_state_scaled(bursty, 0.999 * load / 0.32))));
@@ -420,7 +420,7 @@ int main(void)
         cmocka_unit_test(unusual_chains_are_solved_or_refused),
         cmocka_unit_test(single_server_has_the_known_limits),
         cmocka_unit_test(occupancy_is_the_same_by_every_method),
-        cmocka_unit_test(both_variants_have_the_right_limits),
+        cmocka_unit_test(the_variants_have_the_right_limits),
         cmocka_unit_test(two_nodes_share_a_processor),
         cmocka_unit_test(the_parts_are_those_of_the_worked_example),
         cmocka_unit_test(extreme_cases_give_sane_answers),

@@ -1,8 +1,9 @@
 #include "core/option_table/groups.h"
 
 static const weft_option options[] = {
-    {CHOICE("variant", "refined", "classic|refined",
-            "of the model; classic follows Min and Ould-Khaoua (2003) and is less accurate"),
+    {CHOICE("variant", "refined", "classic|refined|calibrated",
+            "classic follows Min and Ould-Khaoua (2003); refined is closer to simulation, and "
+            "calibrated, with four fitted constants, closer still"),
      "NAME", .commands = WEFT_FOR_MODEL | WEFT_FOR_SWEEP},
     {FLAG("compare", "no", "also simulate each point, and give the model's error"),
      .commands = WEFT_FOR_MODEL},
