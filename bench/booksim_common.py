@@ -43,5 +43,6 @@ def simulate(program: list[str], config: Path, *settings: str) -> dict[str, list
     command = [*program, config.name, *settings]
     done = subprocess.run(command, cwd=config.parent, capture_output=True, text=True)
     if CLOSING_BLOCK not in done.stdout:
-        raise RuntimeError(f"{' '.join(command)} gave no result:\n{done.stdout[-500:]}{done.stderr}")
+        last_words = done.stdout[-500:] + done.stderr
+        raise RuntimeError(f"{' '.join(command)} gave no result:\n{last_words}")
     return figures_in(done.stdout)

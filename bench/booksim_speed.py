@@ -47,7 +47,7 @@ class Contender:
         if CLOSING_BLOCK not in output:
             sys.exit(f"{self.command[0]} gave no result on {config.name}:\n{output[-1000:]}")
         self.figures = figures_in(output)
-        return usage.ru_utime + usage.ru_stime
+        return float(usage.ru_utime + usage.ru_stime)
 
     def time(self, config: Path) -> None:
         self.seconds.append(self.run(config, []))

@@ -27,7 +27,7 @@ class Agreement(unittest.TestCase):
         self.agreeing(accuracy.compare_overloads(2, []), 12)
 
     def test_classes_replies_subnets_and_batches(self):
-        self.agreeing(accuracy.compare_features(SEEDS, []), len(accuracy.rows_of("features.csv", [])))
+        self.agreeing(accuracy.compare_features(SEEDS, []), 44)
 
 
 if __name__ == "__main__":

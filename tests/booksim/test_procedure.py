@@ -81,7 +81,8 @@ class Procedure(WeftCase):
                       "Simulation unstable, ending ...\n", output)
         self.assertNotIn("results:", output)
         result = self.result(f"booksim c.cfg {overload} sim_type=throughput max_samples=4")
-        self.assertEqual((result["status"], result["booksim"]["verdict"]), ("saturated", "finished"))
+        self.assertEqual(result["status"], "saturated")
+        self.assertEqual(result["booksim"]["verdict"], "finished")
         self.assertEqual(result["packets"]["in_flight"], 0)
 
     def test_a_deadlock_is_reported_in_every_mode(self):
@@ -89,7 +90,8 @@ class Procedure(WeftCase):
                "packet_size=20 vc_buf_size=2 injection_rate=0.05"
         for mode in "sim_type=latency latency_thres=-1", "sim_type=throughput", "sim_type=batch":
             with self.subTest(mode):
-                self.assertRegex(self.text(f"{ring} {mode}", status=1), r"deadlock.*\n\t.* -> .*, VC 0")
+                output = self.text(f"{ring} {mode}", status=1)
+                self.assertRegex(output, r"deadlock.*\n\t.* -> .*, VC 0")
         self.assertEqual(self.result(f"booksim c.cfg {ring}", status=1)["status"], "deadlock")
 
     def test_repeats_are_averaged(self):
@@ -125,8 +127,8 @@ class Procedure(WeftCase):
         self.assertEqual(first["latency"]["mean"], again["latency"]["mean"])
 
     def test_threads_change_nothing(self):
-        one, three = (without_host(self.result(f"booksim c.cfg k=6 max_samples=4 --threads {count}"))
-                      for count in (1, 3))
+        words = "booksim c.cfg k=6 max_samples=4 --threads"
+        one, three = (without_host(self.result(words, count)) for count in (1, 3))
         self.assertEqual(one, three)
 
     def test_no_path_in_a_config_is_written(self):
