@@ -1,13 +1,16 @@
 #include "sim/bag.h"
 
+#include "sim/pages.h"
+
 #include <stdint.h>
 #include <stdlib.h>
 
-enum { SLAB_CHUNKS = 240, BATCH_CHUNKS = 256 };
+enum { SMALL_SLAB = 1 << 18, SMALL_SLABS = 8, BATCH_CHUNKS = 256, CACHE_LINE = 64 };
 
+/* Chunks fill the rest of it, from the second cache line on. */
 typedef struct Slab {
     struct Slab *older;
-    _Alignas(64) char chunks[SLAB_CHUNKS][CHUNK_BYTES];
+    size_t number;
 } Slab;
 
 static void depot_lock(ChunkDepot *depot)
@@ -48,17 +51,24 @@ static void take_batch(ChunkPool *pool)
     pool->free_count = pool->free ? BATCH_CHUNKS : 0;
 }
 
+static void add_slab(ChunkPool *pool)
+{
+    size_t number = pool->slabs ? pool->slabs->number + 1 : 0;
+    size_t bytes = number < SMALL_SLABS ? SMALL_SLAB : HUGE_PAGE;
+    Slab *slab = aligned_alloc(bytes == HUGE_PAGE ? HUGE_PAGE : CACHE_LINE, bytes);
+    if (!slab)
+        longjmp(pool->out_of_memory, 1);
+    advise_huge_pages(slab, bytes);
+    *slab = (Slab){pool->slabs, number};
+    pool->slabs = slab;
+    pool->unused = (bytes - CACHE_LINE) / CHUNK_BYTES;
+}
+
 static Chunk *new_chunk(ChunkPool *pool)
 {
-    if (pool->unused == 0) {
-        Slab *slab = aligned_alloc(_Alignof(Slab), sizeof *slab);
-        if (!slab)
-            longjmp(pool->out_of_memory, 1);
-        slab->older = pool->slabs;
-        pool->slabs = slab;
-        pool->unused = SLAB_CHUNKS;
-    }
-    return (Chunk *)(pool->slabs->chunks[SLAB_CHUNKS - pool->unused--] + CHUNK_ROOM);
+    if (pool->unused == 0)
+        add_slab(pool);
+    return (Chunk *)((char *)pool->slabs + CACHE_LINE + --pool->unused * CHUNK_BYTES + CHUNK_ROOM);
 }
 
 void bag_grow(ChunkPool *pool, Bag *bag, size_t item_size)

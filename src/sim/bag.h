@@ -34,7 +34,7 @@ typedef struct ChunkPool {
     Chunk *free;
     size_t free_count;
     struct Slab *slabs;
-    size_t unused; /* chunks at the end of the newest slab */
+    size_t unused; /* chunks of the newest slab */
     ChunkDepot *depot;
     jmp_buf out_of_memory; /* where a failed allocation goes, so that no stage need check */
 } ChunkPool;

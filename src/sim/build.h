@@ -15,7 +15,10 @@ typedef struct LinkSurvey {
     uint64_t router_links, slow_links;
 } LinkSurvey;
 
-/* Makes a tile's ports and sources and connects them. */
+/* Counts a tile's blocks and sources. False if they are more than its ids can name. */
+bool size_tile(Tile *tile);
+
+/* Connects its ports and sources, once it has been given zeroed memory for them. */
 bool wire_tile(Tile *tile, LinkSurvey *survey);
 
 /* Adds what depends on the survey of all tiles: the wheel, the lists and the optional state. */

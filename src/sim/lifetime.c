@@ -1,6 +1,7 @@
 /* Sizing, making and releasing a simulation. */
 #include "core/error.h"
 #include "sim/build.h"
+#include "sim/pages.h"
 #include "sim/ranks.h"
 #include "sim/stages.h"
 
@@ -36,20 +37,45 @@ SimEstimate sim_estimate(const SimConfig *config)
                          (double)sim.record_size, division.tiles, division.threads};
 }
 
-static bool wire_tiles(Sim *sim, LinkSurvey *survey)
+static bool size_tiles(Sim *sim)
 {
     uint32_t rank = sim->config.cluster ? sim->config.cluster->rank : 0;
     sim->first_tile = first_tile_of(sim, rank);
     uint32_t count = first_tile_of(sim, rank + 1) - sim->first_tile;
     sim->tiles = calloc(count + 1, sizeof *sim->tiles);
-    for (; sim->tiles && sim->tile_count < count;) {
+    while (sim->tiles && sim->tile_count < count) {
         Tile *tile = &sim->tiles[sim->tile_count];
         tile->sim = sim;
         tile->id = sim->first_tile + sim->tile_count++;
-        if (!wire_tile(tile, survey))
+        if (!size_tile(tile))
             return false;
     }
     return sim->tiles != NULL;
+}
+
+static bool wire_tiles(Sim *sim, LinkSurvey *survey)
+{
+    size_t blocks = 1, sources = 1;
+    for (uint32_t i = 0; i < sim->tile_count; i++) {
+        blocks += sim->tiles[i].block_count;
+        sources += sim->tiles[i].source_count;
+    }
+    char *block = sim->block_memory = calloc(blocks, sim->block_size);
+    Source *source = sim->source_memory = calloc(sources, sizeof *source);
+    if (!block || !source)
+        return false;
+    advise_huge_pages(block, blocks * sim->block_size);
+    advise_huge_pages(source, sources * sizeof *source);
+    block += -(uintptr_t)block & ~sim->block_mask;
+    for (Tile *tile = sim->tiles; tile < sim->tiles + sim->tile_count; tile++) {
+        tile->blocks = block;
+        tile->sources = source;
+        block += tile->block_count * sim->block_size;
+        source += tile->source_count;
+        if (!wire_tile(tile, survey))
+            return false;
+    }
+    return true;
 }
 
 static uint32_t window_length(const Sim *sim, uint64_t shortest_cut)
@@ -159,7 +185,7 @@ static weft_status build(Sim *sim, weft_error *error)
     Division division = divide_work(&sim->config);
     LinkSurvey survey = {.shortest_cut = WEFT_MAX_LATENCY};
     if (!ranks_agree(sim, partition_build(sim->topology, division.tile_routers, &sim->partition) &&
-                              wire_tiles(sim, &survey)))
+                              size_tiles(sim) && wire_tiles(sim, &survey)))
         return NO_MEMORY(error);
     apply_survey(sim, survey);
     if (sim->slow_links && sim->config.router.ideal)
@@ -197,6 +223,8 @@ void sim_destroy(Sim *sim)
         release_worker(&sim->workers[i]);
     partition_release(&sim->partition);
     mail_destroy(sim);
+    free(sim->block_memory);
+    free(sim->source_memory);
     free(sim->tiles);
     free(sim->workers);
     free(sim->snapshots[0]);

@@ -70,6 +70,8 @@ Division divide_work(const SimConfig *config)
     if (size == 0) {
         bool long_window = likely_window(config->routing) >= LONG_WINDOW;
         size = (long_window ? TILE_PORTS_LONG_WINDOW : TILE_PORTS) / router_ports;
+        if (!long_window && 2 * size >= routers)
+            size = routers;
         size = clamp(size, 1, divide_up(routers, pieces));
     }
     size = clamp(size, divide_up(routers, MOST_TILES), routers);

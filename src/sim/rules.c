@@ -59,7 +59,7 @@ static void derive_routing(Sim *sim)
         sim->simple_routing &= !routing->phases[phase].replans;
     sim->announces_grants = routing->adaptive_sets && hooks->head_routed;
     sim->opening_hooks = hooks->tick || hooks->credit_returned || hooks->notice_received;
-    sim->never_idle = hooks->tick || hooks->publish;
+    sim->never_idle = hooks->tick;
     sim->watched = hooks->flit_sent || hooks->tail_left || sim->config.probes.follow;
     sim->orders_moves = sim->ordered && (hooks->flit_sent || hooks->tail_left);
 }

@@ -127,7 +127,6 @@ typedef struct Tile {
     uint32_t *notices_sent;        /* by slot */
     unsigned snapshot;             /* which of the two it reads */
     struct Arena *arena;
-    void *block_memory;
 } Tile;
 
 /* An item that must be handled in a fixed order within its group. */
@@ -224,8 +223,9 @@ struct Sim {
     uint32_t wheel_mask, longest_delay;
     uint32_t vc_delay, switch_delay; /* speculation folds the first into the second */
     uint32_t steps_a_thousand_cycles;
-    bool paced;              /* flits can queue for a link, or outrun the wheel */
-    bool mostly_heads;       /* packets have one flit */
+    bool paced;        /* flits can queue for a link, or outrun the wheel */
+    bool mostly_heads; /* packets have one flit */
+    bool outgrows_cache;
     bool slow_links;         /* some link carries less than a flit a cycle */
     bool watched;            /* hooks or probes follow each flit */
     bool ordered;            /* the routing keeps state in routers */
@@ -245,6 +245,8 @@ struct Sim {
     Partition partition;
     Tile *tiles; /* this process's, from first_tile on */
     uint32_t first_tile, tile_count;
+    char *block_memory; /* of all those tiles */
+    Source *source_memory;
     uint32_t window_length;
     unsigned parity;
     Worker *workers;

@@ -44,7 +44,7 @@ static void run_tile(Tile *tile, uint64_t end)
     }
     uint32_t period = sim->config.routing->snapshot_period;
     if (period && tile->now % period == 0) {
-        tile->snapshot ^= 1;
+        tile->snapshot = tile->now / period % 2;
         publish_snapshot(tile);
     }
 }
@@ -104,6 +104,15 @@ static void open_window(Advance *advance)
     }
 }
 
+/* An idle stretch is skipped, but for the last snapshot in it. */
+static uint64_t next_window_start(const Advance *advance, uint64_t next_activity)
+{
+    uint64_t period = advance->sim->config.routing->snapshot_period;
+    uint64_t start = earlier_of(next_activity, advance->until);
+    uint64_t snapshot = period ? start - start % period : 0;
+    return snapshot > advance->end ? snapshot - 1 : start;
+}
+
 static void close_window(Advance *advance)
 {
     Sim *sim = advance->sim;
@@ -118,7 +127,7 @@ static void close_window(Advance *advance)
         ranks_reduce(sim, (void *)sim->snapshots[advance->end / period % 2], sim->snapshot_words,
                      WEFT_SUM);
     bool delivered = sim->config.driven && sim->workers[0].delivery_count;
-    sim->now = delivered ? sim->tiles[0].now : earlier_of(outcome.next_activity, advance->until);
+    sim->now = delivered ? sim->tiles[0].now : next_window_start(advance, outcome.next_activity);
     advance->failed = outcome.failed;
     advance->finished = outcome.failed || delivered || sim->now >= advance->until;
 }

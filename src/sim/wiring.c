@@ -126,7 +126,7 @@ static void wire_port(Tile *tile, uint32_t router, uint32_t index, uint32_t *end
     *endpoints += in.kind == WEFT_ENDPOINT_LINK;
 }
 
-bool wire_tile(Tile *tile, LinkSurvey *survey)
+bool size_tile(Tile *tile)
 {
     const Sim *sim = tile->sim;
     const Partition *partition = &sim->partition;
@@ -143,16 +143,18 @@ bool wire_tile(Tile *tile, LinkSurvey *survey)
     tile->source_count = (uint32_t)endpoints * sim->config.class_count;
     tile->claim_base = 1;
 
-    char *memory = tile->block_memory = calloc(blocks + 1, sim->block_size);
-    tile->buffers = calloc(blocks + 1, sizeof *tile->buffers);
-    tile->to_endpoint = calloc(blocks + 1, sizeof *tile->to_endpoint);
-    tile->sources = calloc(tile->source_count + 1, sizeof *tile->sources);
-    if (!memory || !tile->buffers || !tile->to_endpoint || !tile->sources)
-        return false;
-    tile->blocks = memory + (-(uintptr_t)memory & ~sim->block_mask);
+    return true;
+}
 
+bool wire_tile(Tile *tile, LinkSurvey *survey)
+{
+    const Sim *sim = tile->sim;
+    tile->buffers = calloc(tile->block_count + 1, sizeof *tile->buffers);
+    tile->to_endpoint = calloc(tile->block_count + 1, sizeof *tile->to_endpoint);
+    if (!tile->buffers || !tile->to_endpoint)
+        return false;
     uint32_t wired_endpoints = 0;
-    for (uint32_t i = 0; i < routers; i++)
+    for (uint32_t i = 0; i < tile->slots / sim->config.subnets; i++)
         for (uint32_t port = 0; port < sim->radix.value; port++)
             wire_port(tile, tile->routers[i], port, &wired_endpoints, survey);
     return true;
@@ -253,12 +255,11 @@ bool equip_tile(Tile *tile)
 void release_tile(Tile *tile)
 {
     void *owned[] = {
-        tile->block_memory,  tile->buffers,        tile->to_endpoint,    tile->sources,
-        tile->wheel,         tile->heads.items,    tile->ready.items,    tile->requests.items,
-        tile->routing.items, tile->granting.items, tile->awake.items,    tile->backlogs,
-        tile->exchanges,     tile->link_flits,     tile->router_data,    tile->port_data,
-        tile->notices_sent,  tile->paces,          tile->input_arbiters, tile->output_arbiters,
-        tile->records,       tile->ahead};
+        tile->buffers,        tile->to_endpoint,     tile->wheel,         tile->heads.items,
+        tile->ready.items,    tile->requests.items,  tile->routing.items, tile->granting.items,
+        tile->awake.items,    tile->backlogs,        tile->exchanges,     tile->link_flits,
+        tile->router_data,    tile->port_data,       tile->notices_sent,  tile->paces,
+        tile->input_arbiters, tile->output_arbiters, tile->records,       tile->ahead};
     for (size_t i = 0; i < sizeof owned / sizeof owned[0]; i++)
         free(owned[i]);
     release_arena(tile);

@@ -139,6 +139,49 @@ static void hooks_come_in_a_fixed_order(void **state)
     }
 }
 
+/* A tick that does nothing keeps every cycle from being skipped. */
+static void do_nothing(const weft_routing *routing, weft_router *router)
+{
+    (void)routing, (void)router;
+}
+
+static uint16_t publish_time(const weft_routing *routing, const weft_router *router, uint32_t port)
+{
+    (void)routing, (void)port;
+    return (uint16_t)router->now;
+}
+
+static unsigned choose_by_snapshot(const weft_routing *routing, weft_router *router,
+                                   const weft_packet *packet, const weft_hop *hops, unsigned count)
+{
+    (void)hops, (void)count;
+    assert_int_equal(weft_router_snapshot(router, packet->target, 0),
+                     router->now - router->now % routing->snapshot_period);
+    return 0;
+}
+
+static void skipping_idle_time_changes_nothing(void **state)
+{
+    (void)state;
+    SimCase test = sim_case_create(options_from("topology=torus:4x4 routing=duato load=0.001"));
+    weft_routing_descriptor descriptor = *test.routing->descriptor;
+    descriptor.choose = choose_by_snapshot;
+    test.routing->descriptor = &descriptor;
+    test.routing->hooks.publish = publish_time;
+    test.routing->snapshot_period = 13;
+    test.config.tile_routers = 4;
+    size_t skipping_count, count;
+    SimDelivery *skipping = deliveries_of(&test.config, 20000, &skipping_count);
+    test.routing->hooks.tick = do_nothing;
+    test.routing->tick_period = 1000;
+    SimDelivery *plodding = deliveries_of(&test.config, 20000, &count);
+    assert_true(count > 50);
+    assert_same_deliveries(skipping, skipping_count, plodding, count, "skipping");
+    free(skipping);
+    free(plodding);
+    sim_case_destroy(&test);
+}
+
 static void replies_on_subnets_are_the_same_however_cut(void **state)
 {
     (void)state;
@@ -193,6 +236,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_routing_is_the_same_however_cut),
         cmocka_unit_test(hooks_come_in_a_fixed_order),
+        cmocka_unit_test(skipping_idle_time_changes_nothing),
         cmocka_unit_test(replies_on_subnets_are_the_same_however_cut),
         cmocka_unit_test(a_graph_is_cut_along_its_long_links),
         cmocka_unit_test(a_grid_is_cut_into_equal_blocks),

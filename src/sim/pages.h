@@ -1,0 +1,13 @@
+/* Memory for the largest arrays. */
+#ifndef WEFT_SIM_PAGES_H
+#define WEFT_SIM_PAGES_H
+
+#include <stddef.h>
+
+enum { HUGE_PAGE = 2 << 20 };
+
+/* Asks for huge pages where the system has them: a large network is visited all over, and with
+   small pages looking up addresses costs more than simulating. */
+void advise_huge_pages(void *memory, size_t bytes);
+
+#endif
