@@ -1,15 +1,15 @@
 #include "command.h"
 
-extern const Command run_command __attribute__((weak));
-extern const Command sweep_command __attribute__((weak));
-extern const Command model_command __attribute__((weak));
-extern const Command fit_command __attribute__((weak));
-extern const Command check_command __attribute__((weak));
-extern const Command schedule_command __attribute__((weak));
-extern const Command verify_command __attribute__((weak));
-extern const Command report_command __attribute__((weak));
-extern const Command booksim_command __attribute__((weak));
-extern const Command list_command __attribute__((weak));
+extern const Command run_command;
+extern const Command sweep_command;
+extern const Command model_command;
+extern const Command fit_command;
+extern const Command check_command;
+extern const Command schedule_command;
+extern const Command verify_command;
+extern const Command report_command;
+extern const Command booksim_command;
+extern const Command list_command;
 
 const Command *const *weft_commands(void)
 {
@@ -26,10 +26,5 @@ const Command *const *weft_commands(void)
         &list_command,
         NULL,
     };
-    static const Command *present[16];
-    size_t count = 0;
-    for (size_t i = 0; i + 1 < sizeof commands / sizeof commands[0]; i++)
-        if (commands[i])
-            present[count++] = commands[i];
-    return present;
+    return commands;
 }

@@ -26,7 +26,7 @@ weft_status weft_result_write(const weft_result *result, weft_format format, FIL
     const char *kind = weft_result_text(result, "format");
     for (size_t i = 0; kind && i < COUNT_OF(writers); i++) {
         const ResultWriter *writer = writers[i];
-        if (!writer || strcmp(writer->format, kind) != 0)
+        if (strcmp(writer->format, kind) != 0)
             continue;
         if (format == WEFT_FORMAT_TEXT)
             TRY(writer->text(result->document, stream, error));

@@ -11,10 +11,7 @@ typedef struct ResultWriter {
     weft_status (*csv)(const json_t *document, FILE *stream, weft_error *error);
 } ResultWriter;
 
-extern const ResultWriter run_writer __attribute__((weak)), sweep_writer __attribute__((weak)),
-    model_writer __attribute__((weak)), fit_writer __attribute__((weak)),
-    check_writer __attribute__((weak)), verify_writer __attribute__((weak)),
-    estimate_writer __attribute__((weak)), schedule_writer __attribute__((weak)),
-    list_writer __attribute__((weak));
+extern const ResultWriter run_writer, sweep_writer, model_writer, fit_writer, check_writer,
+    verify_writer, estimate_writer, schedule_writer, list_writer;
 
 #endif

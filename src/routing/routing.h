@@ -6,10 +6,10 @@
 #include <weft/routing.h>
 
 /* The built-in routings, a list a folder; each list ends with NULL. */
-extern const weft_descriptor *const grid_routings[] __attribute__((weak));
-extern const weft_descriptor *const high_radix_routings[] __attribute__((weak));
-extern const weft_descriptor *const tree_routings[] __attribute__((weak));
-extern const weft_descriptor *const graph_routings[] __attribute__((weak));
+extern const weft_descriptor *const grid_routings[];
+extern const weft_descriptor *const high_radix_routings[];
+extern const weft_descriptor *const tree_routings[];
+extern const weft_descriptor *const graph_routings[];
 
 /* Builds what --routing describes, or the topology's default, and writes its canonical value
    back to `options`. Failures name the option. */

@@ -3,10 +3,7 @@
 #include "core/error.h"
 #include "routing/routing.h"
 #include "topology/topology.h"
-
-extern const weft_descriptor *const builtin_patterns[] __attribute__((weak));
-extern const weft_descriptor *const builtin_injections[] __attribute__((weak));
-extern const weft_descriptor *const builtin_workloads[] __attribute__((weak));
+#include "traffic/registries.h"
 
 weft_context *weft_context_create(void)
 {
@@ -16,7 +13,7 @@ weft_context *weft_context_create(void)
     };
     weft_context *context = context_create_empty();
     for (size_t i = 0; context && i < COUNT_OF(lists); i++) {
-        if (lists[i] && context_add_all(context, lists[i], NULL) != WEFT_OK) {
+        if (context_add_all(context, lists[i], NULL) != WEFT_OK) {
             weft_context_destroy(context);
             return NULL;
         }

@@ -27,13 +27,8 @@ enum { FOR_NETWORKS = WEFT_FOR_RUN | WEFT_FOR_SWEEP | WEFT_FOR_MODEL | WEFT_FOR_
 #define STRING(name_, kind_, fallback_, help_)                                                     \
     .value = {.name = (name_), kind_, fallback_, .help = (help_)}
 
-extern const OptionGroup network_options __attribute__((weak)),
-    router_options __attribute__((weak)), traffic_options __attribute__((weak)),
-    class_options __attribute__((weak)), workload_options __attribute__((weak)),
-    run_options __attribute__((weak)), sweep_options __attribute__((weak)),
-    model_options __attribute__((weak)), check_options __attribute__((weak)),
-    schedule_options __attribute__((weak)), report_options __attribute__((weak)),
-    booksim_options __attribute__((weak)), plugin_options __attribute__((weak)),
-    output_options __attribute__((weak));
+extern const OptionGroup network_options, router_options, traffic_options, class_options,
+    workload_options, run_options, sweep_options, model_options, schedule_options, report_options,
+    booksim_options, plugin_options, output_options;
 
 #endif

@@ -2,16 +2,14 @@
 #include "core/text.h"
 
 static const OptionGroup *const groups[] = {
-    &network_options, &traffic_options, &router_options, &class_options,  &workload_options,
-    &run_options,     &sweep_options,   &model_options,  &check_options,  &schedule_options,
-    &report_options,  &booksim_options, &plugin_options, &output_options,
+    &network_options, &traffic_options, &router_options, &class_options,    &workload_options,
+    &run_options,     &sweep_options,   &model_options,  &schedule_options, &report_options,
+    &booksim_options, &plugin_options,  &output_options,
 };
 
 const weft_option *weft_option_at(size_t index, const char **topic)
 {
     for (size_t i = 0; i < COUNT_OF(groups); i++) {
-        if (!groups[i])
-            continue;
         if (index < groups[i]->count) {
             if (topic)
                 *topic = groups[i]->topic;
@@ -37,7 +35,8 @@ weft_status weft_option_check_name(const char *name, unsigned commands, weft_err
     if (option && option->commands & commands)
         return WEFT_OK;
     if (option)
-        return BAD_INPUT(error, "--%s does not apply to this command", option->value.name);
+        return BAD_INPUT(error, "--%s does not apply to this command%s", option->value.name,
+                         option->commands & WEFT_FOR_RUN ? "; `weft run` takes it" : "");
     Suggestion suggestion = {.typed = name};
     for (size_t i = 0; (option = weft_option_at(i, NULL)); i++)
         if (option->commands & commands)
