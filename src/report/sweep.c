@@ -13,7 +13,8 @@ enum { PLOT_WIDTH = 64, PLOT_HEIGHT = 14 };
 static double load_of(const json_t *point)
 {
     double load = json_number_at(point, "config.load");
-    return isnan(load) ? json_number_at(point, "offered") : load;
+    bool batch = strcmp(text_or(point, "measurement.stopped_by", ""), "finished") == 0;
+    return isnan(load) || batch ? json_number_at(point, "offered") : load;
 }
 
 static bool is_stable(const json_t *point)

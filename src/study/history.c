@@ -159,7 +159,8 @@ Growth history_growth(const History *history, uint64_t from, const Scale *scale)
         score *= sqrt(step / (2 * scale->memory));
     if (score >= CLEAR_RISE)
         return GROWTH_CLEAR;
-    return score >= LIKELY_RISE && wait > LONG_WAIT * scale->latency + 2 * scale->memory
-               ? GROWTH_LIKELY
-               : GROWTH_NONE;
+    /* The weaker the rise, the longer some source must have waited. */
+    double long_wait = LONG_WAIT * scale->latency * (LIKELY_RISE * LIKELY_RISE) / (score * score);
+    return score >= LIKELY_RISE && wait > long_wait + 2 * scale->memory ? GROWTH_LIKELY
+                                                                        : GROWTH_NONE;
 }

@@ -166,6 +166,19 @@ static Growth window_growth(const Procedure *run)
     return history_growth(&run->history, 0, &run->pilot->scale);
 }
 
+/* A link that is just overloaded looks calm until its buffers have filled, but it already delays
+   a few packets by much. The window must far outlast such delays, whatever the precision. */
+static bool outlasts_delays(const Procedure *run)
+{
+    enum { DELAYS_A_WINDOW = 200 };
+    static const double longest_route = 2.5; /* in mean ones */
+    const Pilot *pilot = run->pilot;
+    double delay = (double)pilot->now.total.latency.most - longest_route * pilot->scale.latency -
+                   2 * pilot->scale.memory;
+    return (double)history_cycles(&run->history) >=
+           fmin(DELAYS_A_WINDOW * delay, (double)run->cap / 4);
+}
+
 static bool measured_enough(const Procedure *run)
 {
     const History *history = &run->history;
@@ -178,7 +191,7 @@ static bool measured_enough(const Procedure *run)
     if (run->pilot->scale.packets_a_cycle == 0 && pilot_in_flight(run->pilot) == 0)
         return true;
     return growth == GROWTH_NONE && latency.mixed && precise(run, latency) &&
-           history_sources_mixed(history);
+           history_sources_mixed(history) && outlasts_delays(run);
 }
 
 /* Whether the network has since collapsed or recovered, so that the window spans two regimes. */

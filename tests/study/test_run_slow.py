@@ -30,6 +30,12 @@ class Statistics(WeftCase):
             result = self.result(f"run --topology mesh:4 --traffic bitcomp --load {load}")
             self.assertEqual(result["status"], status)
 
+    def test_a_rough_precision_does_not_rush_the_verdict(self):
+        for seed in (1, 2):
+            result = self.result("run --topology mesh:8x8 --traffic transpose --load 0.146"
+                                 f" --precision 0.2 --seed {seed}")
+            self.assertEqual(result["status"], "saturated")
+
     def test_a_few_starving_sources_are_noticed(self):
         # Only two links are overloaded, each shared by 7 of the 56 senders.
         result = self.result("run --topology mesh:8x8 --traffic transpose --load 0.15")

@@ -1,5 +1,6 @@
 #include "study/sweep/naming.h"
 
+#include "formats/shell_command.h"
 #include "study/setup.h"
 
 #include <stdlib.h>
@@ -54,34 +55,6 @@ json_t *curve_label(const weft_options *sweep, const weft_options *chosen,
     return finish_text(stream, &text);
 }
 
-static void write_shell_word(const char *word, FILE *stream)
-{
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-                                "0123456789_-+=:,./@%";
-    if (!word[strspn(word, plain)]) {
-        fputs(word, stream);
-        return;
-    }
-    fputc('\'', stream);
-    for (; *word; word++) {
-        if (*word == '\'')
-            fputs("'\\'", stream);
-        fputc(*word, stream);
-    }
-    fputc('\'', stream);
-}
-
-static void write_flag(const weft_parameter *parameter, const char *value, FILE *stream)
-{
-    if (parameter->fallback && strcmp(value, parameter->fallback) == 0)
-        return;
-    fprintf(stream, " --%s", parameter->name);
-    if (parameter->kind == WEFT_FLAG && strcmp(value, "yes") == 0)
-        return;
-    fputc(parameter->kind == WEFT_FLAG ? '=' : ' ', stream);
-    write_shell_word(value, stream);
-}
-
 json_t *curve_command(const weft_options *chosen, const weft_options *resolved)
 {
     char *text;
@@ -99,7 +72,8 @@ json_t *curve_command(const weft_options *chosen, const weft_options *resolved)
             continue;
         const weft_options *source = option_is_respelt(option) ? resolved : chosen;
         for (size_t k = 0; (value = weft_options_at(source, name, k)); k++)
-            write_flag(&option->value, value, stream);
+            if (!option->value.fallback || strcmp(value, option->value.fallback) != 0)
+                shell_write_flag(&option->value, value, stream);
     }
     return finish_text(stream, &text);
 }
