@@ -160,6 +160,7 @@ struct weft_routing {
     weft_routing_hooks hooks;
     uint32_t notice_delay; /* the least delay of a notice that leaves its group; 0 if none does */
     uint32_t tick_period, snapshot_period;
+    uint32_t wire_history, occupancy_history; /* cycles of each output's past to keep; see below */
 
     void *data; /* the routing's own */
 };
@@ -168,6 +169,16 @@ struct weft_routing {
 WEFT_API uint32_t weft_router_occupancy(const weft_router *router, uint32_t port);
 WEFT_API uint32_t weft_router_set_occupancy(const weft_router *router, uint32_t port,
                                             const weft_packet *packet, unsigned vc_set);
+
+/* Credits in use on an output at the start of the cycle `age` ago, at most `occupancy_history`;
+   for an `age` of 0, at present. */
+WEFT_API uint32_t weft_router_past_occupancy(const weft_router *router, uint32_t port,
+                                             uint32_t age);
+
+/* The flits that went on an output's wire from `since` cycles ago, at most `wire_history`, up to
+   but not in the cycle `until` ago. Flits that queue for a slow link may count early. */
+WEFT_API uint32_t weft_router_departures(const weft_router *router, uint32_t port, uint32_t since,
+                                         uint32_t until);
 
 /* How many VCs of a set on an output no packet holds. */
 WEFT_API uint32_t weft_router_free_vcs(const weft_router *router, uint32_t port,

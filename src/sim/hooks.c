@@ -1,4 +1,5 @@
 /* Tells a routing of the events that it follows, in an order that no partition can change. */
+#include "sim/history.h"
 #include "sim/stages.h"
 
 static void announce_credits(Tile *tile, const Bag *bag)
@@ -40,6 +41,8 @@ static void announce_notices(Tile *tile, Bag *bag)
 void run_opening_hooks(Tile *tile, Slot *slot)
 {
     const weft_routing *routing = tile->sim->config.routing;
+    if (tile->history)
+        open_history(tile, &slot->bags[EVENT_CREDIT]);
     if (routing->hooks.tick && tile->now % routing->tick_period == 0) {
         for (uint32_t i = 0; i < tile->slots; i++) {
             weft_router view = view_of(tile, i);
@@ -87,6 +90,8 @@ void publish_snapshot(Tile *tile)
 {
     const Sim *sim = tile->sim;
     const weft_routing *routing = sim->config.routing;
+    if (tile->history)
+        update_history(tile);
     for (uint32_t slot = 0; slot < tile->slots; slot++) {
         weft_router view = view_of(tile, slot);
         uint16_t *entries = snapshot_entries(tile, view.id, slot);

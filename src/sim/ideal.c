@@ -5,6 +5,7 @@
    An endpoint's end of its injection link serves as a router with one output: each of its input
    VCs holds a whole packet and sends into the output VC beside it. */
 #include "core/random.h"
+#include "sim/history.h"
 #include "sim/stages.h"
 #include "topology/topology.h"
 
@@ -218,6 +219,8 @@ static void cross_channels(Tile *tile)
     const char *endpoint_blocks = (const char *)block_at(tile, tile->router_blocks);
     if (sim->orders_moves)
         order_vcs(tile, winners);
+    if (tile->history)
+        log_moves(tile, winners->items, winners->count, tile->now);
     for (size_t i = 0; i < winners->count; i++) {
         InputVc *vc = winners->items[i];
         OutputVc *output = output_of(vc);

@@ -1,6 +1,7 @@
 /* Sizing, making and releasing a simulation. */
 #include "core/error.h"
 #include "sim/build.h"
+#include "sim/history.h"
 #include "sim/pages.h"
 #include "sim/ranks.h"
 #include "sim/stages.h"
@@ -26,7 +27,8 @@ SimEstimate sim_estimate(const SimConfig *config)
                          (config->probes.link_load ? sizeof(uint64_t) : 0);
     double arbiters = sim.general_switch ? router->input_speedup + router->output_speedup : 0;
     double divided =
-        blocks * block_bytes + copies * routing->router_bytes +
+        blocks * block_bytes + (double)history_bytes(&sim, (size_t)blocks) +
+        copies * routing->router_bytes +
         ports * (routing->port_bytes + arbiters * sizeof(Arbiter)) +
         (double)topology->endpoints * config->class_count * (sizeof(Source) + sizeof(Backlog));
     double everywhere = (double)topology->routers * (sizeof(Place) + sizeof(uint32_t)) +

@@ -1,6 +1,7 @@
 /* From a configuration to the tables and switches that the stages read. */
 #include "routing/routing.h"
 #include "sim/build.h"
+#include "sim/history.h"
 #include "sim/stages.h"
 
 static void make_ideal(SimRouter *router)
@@ -58,7 +59,8 @@ static void derive_routing(Sim *sim)
     for (unsigned phase = 0; phase < routing->phase_count; phase++)
         sim->simple_routing &= !routing->phases[phase].replans;
     sim->announces_grants = routing->adaptive_sets && hooks->head_routed;
-    sim->opening_hooks = hooks->tick || hooks->credit_returned || hooks->notice_received;
+    sim->opening_hooks =
+        hooks->tick || hooks->credit_returned || hooks->notice_received || keeps_history(routing);
     sim->never_idle = hooks->tick;
     sim->watched = hooks->flit_sent || hooks->tail_left || sim->config.probes.follow;
     sim->orders_moves = sim->ordered && (hooks->flit_sent || hooks->tail_left);

@@ -127,6 +127,7 @@ typedef struct Tile {
     uint32_t *notices_sent;        /* by slot */
     unsigned snapshot;             /* which of the two it reads */
     struct Arena *arena;
+    struct History *history;
 } Tile;
 
 /* An item that must be handled in a fixed order within its group. */

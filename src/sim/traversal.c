@@ -1,4 +1,5 @@
 /* The winners cross the switch: each returns a credit upstream and sends a flit downstream. */
+#include "sim/history.h"
 #include "sim/stages.h"
 #include "topology/topology.h"
 
@@ -249,6 +250,8 @@ HOT void move_each(Tile *tile, bool last_step, Variant variant)
                                .credits_ahead = tile->ahead + (granted & sim->wheel_mask),
                                .variant = variant};
     InputVc **winners = tile->worker->winners.items, **end = winners + tile->worker->winners.count;
+    if (RARELY(tile->history))
+        log_moves(tile, winners, (size_t)(end - winners), crossed);
     if (variant & SORTED)
         move_sorted(&crossing, winners, end);
     else

@@ -1,5 +1,6 @@
 /* Builds one tile from the topology's links. */
 #include "sim/build.h"
+#include "sim/history.h"
 #include "sim/stages.h"
 #include "topology/topology.h"
 
@@ -244,7 +245,7 @@ bool equip_tile(Tile *tile)
         tile->output_arbiters = make_arbiters(tile, router->output_speedup);
         ok &= tile->input_arbiters && tile->output_arbiters;
     }
-    if (!ok || ((sim->paced || sim->watched) && !add_paces(tile)))
+    if (!ok || !add_history(tile) || ((sim->paced || sim->watched) && !add_paces(tile)))
         return false;
     for (uint32_t i = 0; i < 2 * (sim->wheel_mask + 1); i++)
         tile->ahead[i] = &tile->wheel[i & sim->wheel_mask];
@@ -262,5 +263,6 @@ void release_tile(Tile *tile)
         tile->input_arbiters, tile->output_arbiters, tile->records,       tile->ahead};
     for (size_t i = 0; i < sizeof owned / sizeof owned[0]; i++)
         free(owned[i]);
+    free(tile->history);
     release_arena(tile);
 }

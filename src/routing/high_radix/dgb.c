@@ -14,6 +14,8 @@ static const weft_parameter parameters[] = {
     {"decouple", WEFT_FLAG, "yes", .help = "keep the source's own queues out of the feedback"},
     {"explore", WEFT_FLAG, "yes", .help = "push towards the minimal path while it has room"},
     {"per-port", WEFT_FLAG, "yes", .help = "a bias for each first port, not only each destination"},
+    {"tails", WEFT_FLAG, "no",
+     .help = "measure as tails cross the switch, not as heads are routed; slower to simulate"},
     VIA_PARAMETER,
     {0},
 };
@@ -59,27 +61,42 @@ static double vacancy_of(const weft_routing *routing, const weft_router *router,
                         (double)minimal->global.occupancy / minimal->buffer);
 }
 
+/* Few decisions need the detour's queues, so they are read on demand. */
+static Outlook detour_outlook(const weft_routing *routing, weft_router *router, Trip *trip,
+                              const Path *detour)
+{
+    if (trip->outlooks[BY_DETOUR].hops == 0) {
+        View view = view_of(routing, router, detour);
+        trip->outlooks[BY_DETOUR] = outlook_of(detour, &view);
+    }
+    return trip->outlooks[BY_DETOUR];
+}
+
 /* Updates the bias of this destination and detour if that is due, and returns it. */
 static double learn(const weft_routing *routing, weft_router *router, weft_packet *packet,
                     const Choice *choice, const View *minimal_view)
 {
     const Dgb *self = routing->data;
-    const Trip *trip = weft_packet_data(packet);
+    Trip *trip = weft_packet_data(packet);
     MinimalRecord *minimal = minimal_record(self, router, trip->destination);
     DetourRecord *detour = detour_record(self, router, trip->destination, choice->detour.port);
     if (!minimal || !detour)
         return 0;
-    if (update_is_due(&self->rules, minimal, detour, (uint32_t)router->now)) {
-        Evidence seen = {
-            .minimal = trip->outlooks[BY_MINIMAL],
-            .detour = trip->outlooks[BY_DETOUR],
-            .vacancy = vacancy_of(routing, router, minimal_view),
-            .extra_wire = (double)choice->detour.wire - choice->minimal.wire,
-            .buffer = minimal_view->buffer,
-            .draw = weft_random_unit(weft_router_random(router, packet, DRAW_EXPLORATION)),
-        };
-        update_bias(&self->rules, minimal, detour, &seen, (uint32_t)router->now);
-    }
+    if (!update_is_due(&self->rules, minimal, detour, (uint32_t)router->now))
+        return bias_of(&self->rules, detour);
+    Evidence seen = {
+        .minimal = trip->outlooks[BY_MINIMAL],
+        .detour = {.hops = (uint8_t)choice->detour.hops},
+        .vacancy = vacancy_of(routing, router, minimal_view),
+        .extra_wire = (double)choice->detour.wire - choice->minimal.wire,
+        .buffer = minimal_view->buffer,
+    };
+    seen.explores =
+        self->rules.exploration_rate > 0 &&
+        weft_random_unit(weft_router_random(router, packet, DRAW_EXPLORATION)) < seen.vacancy;
+    if (!seen.explores && minimal->count && !detour->count)
+        seen.detour = detour_outlook(routing, router, trip, &choice->detour);
+    update_bias(&self->rules, minimal, detour, &seen, (uint32_t)router->now);
     return bias_of(&self->rules, detour);
 }
 
@@ -103,8 +120,6 @@ static void decide(const weft_routing *routing, weft_router *router, weft_packet
     const Dgb *self = routing->data;
     const Network *network = &self->watch.network;
     Trip *trip = weft_packet_data(packet);
-    View detour_view = view_of(routing, router, &choice->detour);
-    trip->outlooks[BY_DETOUR] = outlook_of(&choice->detour, &detour_view);
     double bias = learn(routing, router, packet, choice, minimal_view);
     if (!detour_is_open(network, choice, trip->destination))
         return;
@@ -114,11 +129,13 @@ static void decide(const weft_routing *routing, weft_router *router, weft_packet
     trip->shares_port = choice->minimal.port == choice->detour.port &&
                         !same_group(network, choice->waypoint, trip->destination);
     trip->other_target = choice->waypoint;
-    if (ugal_detours(router, choice, rounded(bias), true)) {
+    if (ugal_detours(router, choice, minimal_view->first.occupancy, rounded(bias), true)) {
         take_detour(packet, choice);
         trip->taken = BY_DETOUR;
         trip->other_target = trip->destination;
     }
+    if (trip->taken == BY_DETOUR || trip->shares_port)
+        detour_outlook(routing, router, trip, &choice->detour);
     if (self->feedback == FEEDBACK_PIGGYBACK &&
         !load_reports(self, router, packet, trip->destination) && trip->taken == BY_DETOUR)
         load_reports(self, router, packet, choice->waypoint);
@@ -126,29 +143,36 @@ static void decide(const weft_routing *routing, weft_router *router, weft_packet
 
 static void plan(const weft_routing *routing, weft_router *router, weft_packet *packet)
 {
+    const Dgb *self = routing->data;
     Trip *trip = weft_packet_data(packet);
     if (same_group(network_of(routing), router->id, packet->target))
         return;
     trip->learns = true;
     trip->source = router->id;
     trip->destination = packet->target;
+    /* The records are rarely in the cache, and there is other work to do while they come. */
+    __builtin_prefetch(minimal_record(self, router, trip->destination));
     Choice choice = {.minimal = minimal_path(routing, router, packet)};
+    bool drawn = draw_detour(routing, router, packet, &choice);
+    if (drawn)
+        __builtin_prefetch(detour_record(self, router, trip->destination, choice.detour.port));
     View minimal_view = view_of(routing, router, &choice.minimal);
     trip->outlooks[BY_MINIMAL] = outlook_of(&choice.minimal, &minimal_view);
-    if (draw_detour(routing, router, packet, &choice))
+    if (drawn)
         decide(routing, router, packet, &choice, &minimal_view);
 
-    /* A router's last two cycles, the switch and the crossbar, come after its grant. */
-    uint32_t until_grant = routing->router_delay > 2 ? routing->router_delay - 2 : 0;
     const Path *taken = trip->taken == BY_DETOUR ? &choice.detour : &choice.minimal;
-    uint32_t start = (uint32_t)router->now + until_grant;
-    trip->due = start + empty_network_time(routing, taken) + packet->flits - 1;
+    trip->due = (uint32_t)router->now + empty_network_time(routing, taken);
+    /* A router's last two cycles, the switch and the crossbar, come after its grant. */
+    if (self->times_tails)
+        trip->due +=
+            packet->flits - 1 + (routing->router_delay > 2 ? routing->router_delay - 2 : 0);
     trip->known_wait = trip->outlooks[trip->taken].queue;
     trip->return_time = empty_network_time(routing, &choice.minimal);
-    if (trip->shares_port) {
-        weft_link link = link_of(routing, router->id, taken->port);
-        trip->second_due = start + link.latency + routing->router_delay - 1;
-    }
+    if (trip->shares_port)
+        trip->second_due = (uint32_t)router->now +
+                           link_of(routing, router->id, taken->port).latency +
+                           routing->router_delay - 1;
 }
 
 /* ---- Measurement on the way ---- */
@@ -170,20 +194,11 @@ static void judge_other_path(const weft_routing *routing, weft_router *router, w
     trip->other_residual = residual_of(cycles);
 }
 
-static void head_routed(const weft_routing *routing, weft_router *router, weft_packet *packet,
-                        uint32_t in_port, uint32_t out_port)
+static void measure_at_second_router(const weft_routing *routing, weft_router *router,
+                                     weft_packet *packet, uint32_t out_port)
 {
-    (void)in_port;
-    const Dgb *self = routing->data;
     Trip *trip = weft_packet_data(packet);
-    if (self->feedback == FEEDBACK_PIGGYBACK) {
-        unload_reports(self, router, packet);
-        if (self->carried_links)
-            exchange_news(routing, router, packet, out_port);
-    }
-    if (!trip->learns || trip->routers_passed++ != 1)
-        return;
-    if (same_group(&self->watch.network, router->id, trip->source))
+    if (same_group(network_of(routing), router->id, trip->source))
         trip->known_wait += read_port(routing, router, out_port).queue;
     if (trip->shares_port)
         judge_other_path(routing, router, packet);
@@ -239,18 +254,33 @@ static void feed_back(const Dgb *self, weft_router *router, const Trip *trip)
                     (Residual)words[BY_DETOUR]);
 }
 
-static void tail_left(const weft_routing *routing, weft_router *router, weft_packet *packet,
-                      uint32_t in_port, uint32_t out_port)
+static inline void measure_at_ends(const weft_routing *routing, weft_router *router,
+                                   weft_packet *packet, uint32_t in_port, uint32_t out_port)
 {
     (void)in_port;
     const Dgb *self = routing->data;
     const Trip *trip = weft_packet_data(packet);
     if (!trip->learns)
         return;
-    if (router->id == trip->source)
+    if (packet->hops == 0)
         take_samples(self, router, trip);
-    else if (router->id == trip->destination && out_port < self->watch.network.endpoints)
+    else if (out_port < self->watch.network.endpoints && router->id == trip->destination)
         feed_back(self, router, trip);
+}
+
+static void head_routed(const weft_routing *routing, weft_router *router, weft_packet *packet,
+                        uint32_t in_port, uint32_t out_port)
+{
+    const Dgb *self = routing->data;
+    if (self->feedback == FEEDBACK_PIGGYBACK) {
+        unload_reports(self, router, packet);
+        if (self->carried_links)
+            exchange_news(routing, router, packet, out_port);
+    }
+    if (packet->hops == 1 && ((const Trip *)weft_packet_data(packet))->learns)
+        measure_at_second_router(routing, router, packet, out_port);
+    if (!self->times_tails)
+        measure_at_ends(routing, router, packet, in_port, out_port);
 }
 
 static void notice_received(const weft_routing *routing, weft_router *router,
@@ -302,7 +332,8 @@ static weft_status create(weft_routing *routing, const weft_arguments *arguments
     routing->packet_bytes = sizeof(Trip);
     routing->router_bytes = sizeof(DgbRouter);
     routing->hooks.head_routed = head_routed;
-    routing->hooks.tail_left = tail_left;
+    self->times_tails = weft_argument_integer(arguments, "tails");
+    routing->hooks.tail_left = self->times_tails ? measure_at_ends : NULL;
     if (self->feedback == FEEDBACK_PIGGYBACK) {
         piggyback_create(routing);
         return WEFT_OK;

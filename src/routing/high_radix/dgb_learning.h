@@ -107,7 +107,7 @@ typedef struct Evidence {
     double vacancy;    /* the free share of the minimal path's buffer */
     double extra_wire; /* cycles by which the detour's links are longer */
     double buffer;     /* flits in one VC, which bounds the bias */
-    double draw;       /* uniform in [0,1) */
+    bool explores;     /* by a draw whose chance is the vacancy */
 } Evidence;
 
 static inline bool update_is_due(const DgbRules *rules, const MinimalRecord *minimal,
@@ -130,9 +130,8 @@ static inline double at_least(double floor, double value)
 static inline double bias_step(const DgbRules *rules, const MinimalRecord *minimal,
                                const DetourRecord *detour, const Evidence *seen)
 {
-    bool explores = rules->exploration_rate > 0 && seen->draw < seen->vacancy;
     double push = rules->exploration_rate * seen->vacancy * at_least(0, seen->extra_wire);
-    if (explores && !(minimal->count && detour->count))
+    if (seen->explores && !(minimal->count && detour->count))
         return detour->count || bias_of(rules, detour) <= 0 ? push : 0;
     if (!minimal->count && !detour->count)
         return 0;
@@ -147,7 +146,7 @@ static inline double bias_step(const DgbRules *rules, const MinimalRecord *minim
         return -at_least(0, -descent);
     if (!minimal->count)
         return at_least(0, descent);
-    return explores ? at_least(push, descent) : descent;
+    return seen->explores ? at_least(push, descent) : descent;
 }
 
 static inline void update_bias(const DgbRules *rules, const MinimalRecord *minimal,

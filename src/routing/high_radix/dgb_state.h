@@ -14,7 +14,7 @@ typedef struct Dgb {
     Feedback feedback;
     TableShape records;   /* by destination: its MinimalRecord, then a DetourRecord a port */
     uint32_t record_keys; /* for each destination */
-    bool bias_by_port;
+    bool bias_by_port, times_tails;
 
     /* For piggybacked feedback. */
     TableShape mailboxes;
@@ -32,7 +32,7 @@ enum { BY_MINIMAL, BY_DETOUR };
 typedef struct Trip {
     uint32_t source, destination; /* routers */
     uint32_t other_target;        /* where the path not taken would head first */
-    uint32_t due;                 /* when its tail would leave an empty network */
+    uint32_t due;                 /* when it would be measured in an empty network */
     uint32_t known_wait;          /* the net queues that it met in the source's group */
     uint32_t return_time;         /* of an ack */
     uint32_t second_due;          /* when it would be routed at the second router */
@@ -40,7 +40,6 @@ typedef struct Trip {
     Residual other_residual;
     uint8_t taken, detour_port, sub_path;
     bool learns, shares_port;
-    uint8_t routers_passed;
 } Trip;
 
 static inline MinimalRecord *minimal_record(const Dgb *self, weft_router *router,

@@ -15,6 +15,8 @@
 
 /* Keeps a rare case from costing its caller registers. */
 #define OUT_OF_LINE __attribute__((noinline, unused))
+/* Lets the compiler share work between calls, and drop what a caller does not use. */
+#define IN_LINE inline __attribute__((always_inline))
 
 typedef enum Family { DRAGONFLY, HYPERX, MEGAFLY } Family;
 

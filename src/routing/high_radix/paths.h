@@ -42,7 +42,7 @@ static inline weft_link walk_on(const weft_routing *routing, weft_router *router
     return link;
 }
 
-OUT_OF_LINE static Path walked_path(const weft_routing *routing, weft_router *router, Walk walk)
+static inline Path walked_path(const weft_routing *routing, weft_router *router, Walk walk)
 {
     Path path = {0};
     while (walk.at.router != walk.at.target) {
@@ -61,7 +61,7 @@ OUT_OF_LINE static Path walked_path(const weft_routing *routing, weft_router *ro
     return path;
 }
 
-static inline Path dragonfly_path(const weft_routing *routing, uint32_t source, uint32_t target)
+static IN_LINE Path dragonfly_path(const weft_routing *routing, uint32_t source, uint32_t target)
 {
     const weft_dragonfly *shape = &network_of(routing)->dragonfly;
     weft_place from = weft_place_of(&shape->groups, source);
@@ -81,28 +81,37 @@ static inline Path dragonfly_path(const weft_routing *routing, uint32_t source, 
     return path;
 }
 
-/* The path of a leg that starts after `hops_before` more hops of the packet. */
-static inline Path leg_path(const weft_routing *routing, weft_router *router,
-                            const weft_packet *packet, uint32_t phase, uint32_t from, uint32_t to,
-                            uint32_t hops_before)
+OUT_OF_LINE static Path path_on_any_network(const weft_routing *routing, weft_router *router,
+                                            const weft_packet *packet, weft_position leg,
+                                            uint32_t hops_before)
 {
     const Network *network = network_of(routing);
-    if (network->plain_dragonfly)
-        return dragonfly_path(routing, from, to);
-    if (network->family == HYPERX && !network->hyperx.lengths && from != to) {
-        bool descending = network->descending >> phase & 1;
-        uint32_t hops = weft_hyperx_distance(&network->hyperx, from, to);
-        return (Path){.port = weft_hyperx_next_port(&network->hyperx, from, to, descending),
-                      .hops = hops,
-                      .wire = hops * routing->topology->local_latency};
+    if (network->family == HYPERX && !network->hyperx.lengths && leg.router != leg.target) {
+        bool descending = network->descending >> leg.phase & 1;
+        uint32_t hops = weft_hyperx_distance(&network->hyperx, leg.router, leg.target);
+        return (Path){
+            .port = weft_hyperx_next_port(&network->hyperx, leg.router, leg.target, descending),
+            .hops = hops,
+            .wire = hops * routing->topology->local_latency};
     }
-    Walk walk = walk_from(packet, phase, from, to);
+    Walk walk = {leg, *packet};
     walk.packet.hops = (uint16_t)(walk.packet.hops + hops_before);
     return walked_path(routing, router, walk);
 }
 
-static inline Path minimal_path(const weft_routing *routing, weft_router *router,
-                                const weft_packet *packet)
+/* The path of a leg that starts after `hops_before` more hops of the packet. */
+static IN_LINE Path leg_path(const weft_routing *routing, weft_router *router,
+                             const weft_packet *packet, uint32_t phase, uint32_t from, uint32_t to,
+                             uint32_t hops_before)
+{
+    if (network_of(routing)->plain_dragonfly)
+        return dragonfly_path(routing, from, to);
+    weft_position leg = {.router = from, .target = to, .phase = phase};
+    return path_on_any_network(routing, router, packet, leg, hops_before);
+}
+
+static IN_LINE Path minimal_path(const weft_routing *routing, weft_router *router,
+                                 const weft_packet *packet)
 {
     return leg_path(routing, router, packet, MINIMAL, router->id, packet->target, 0);
 }
@@ -179,8 +188,8 @@ static inline Path joined_path(Path out, Path on)
     return out;
 }
 
-static inline Path path_through(const weft_routing *routing, weft_router *router,
-                                const weft_packet *packet, uint32_t waypoint)
+OUT_OF_LINE static Path path_through(const weft_routing *routing, weft_router *router,
+                                     const weft_packet *packet, uint32_t waypoint)
 {
     Path out = leg_path(routing, router, packet, OUTWARD, router->id, waypoint, 0);
     return joined_path(
@@ -189,8 +198,8 @@ static inline Path path_through(const weft_routing *routing, weft_router *router
 
 /* Draws the waypoint and fills in the detour. False if the draw lies in the source's group, or on
    a HyperX is the source, which leaves no detour. */
-static inline bool draw_detour(const weft_routing *routing, weft_router *router,
-                               const weft_packet *packet, Choice *choice)
+static IN_LINE bool draw_detour(const weft_routing *routing, weft_router *router,
+                                const weft_packet *packet, Choice *choice)
 {
     const Network *network = network_of(routing);
     uint32_t waypoint = draw_waypoint(routing, router, packet);
@@ -217,8 +226,8 @@ static inline bool detour_is_open(const Network *network, const Choice *choice,
 }
 
 /* Fills in both paths. False if the packet has to go minimally. */
-static inline bool draw_choice(const weft_routing *routing, weft_router *router,
-                               const weft_packet *packet, Choice *choice)
+static IN_LINE bool draw_choice(const weft_routing *routing, weft_router *router,
+                                const weft_packet *packet, Choice *choice)
 {
     const Network *network = network_of(routing);
     if (same_group(network, router->id, packet->target) ||
@@ -250,11 +259,11 @@ static inline double buffer_scale(const weft_router *router, const Path *path, c
     return (double)weft_router_buffer(router, other->port) / weft_router_buffer(router, path->port);
 }
 
-/* UGAL's test on the occupancy of the two first ports. A positive bias favours the minimal path. */
-static inline bool ugal_detours(const weft_router *router, const Choice *choice, double bias,
-                                bool scaled)
+/* UGAL's test on the occupancy of the two first ports, of which the caller has read the minimal
+   one. A positive bias favours that path. */
+static IN_LINE bool ugal_detours(const weft_router *router, const Choice *choice, double minimal,
+                                 double bias, bool scaled)
 {
-    double minimal = weft_router_occupancy(router, choice->minimal.port);
     if (minimal == 0)
         return false;
     double detour = weft_router_occupancy(router, choice->detour.port);
@@ -265,12 +274,18 @@ static inline bool ugal_detours(const weft_router *router, const Choice *choice,
     return choice->minimal.hops * minimal > choice->detour.hops * (detour + bias);
 }
 
-static inline void ugal_plan(const weft_routing *routing, weft_router *router, weft_packet *packet,
-                             double bias, bool scaled)
+static IN_LINE void ugal_plan(const weft_routing *routing, weft_router *router, weft_packet *packet,
+                              double bias, bool scaled)
 {
-    Choice choice;
-    if (draw_choice(routing, router, packet, &choice) &&
-        ugal_detours(router, &choice, bias, scaled))
+    const Network *network = network_of(routing);
+    if (same_group(network, router->id, packet->target))
+        return;
+    Choice choice = {.minimal = minimal_path(routing, router, packet)};
+    /* An empty port always wins, which spares the draw. */
+    double occupancy = weft_router_occupancy(router, choice.minimal.port);
+    if (occupancy > 0 && draw_detour(routing, router, packet, &choice) &&
+        detour_is_open(network, &choice, packet->target) &&
+        ugal_detours(router, &choice, occupancy, bias, scaled))
         take_detour(packet, &choice);
 }
 

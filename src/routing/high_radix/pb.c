@@ -32,9 +32,8 @@ static bool is_marked(const weft_routing *routing, weft_router *router, const Pa
     weft_router gateway = weft_router_group_mate(router, path->gateway);
     double own = 0, all = 0;
     for (uint32_t port = watch->first_global_port; port < routing->topology->radix; port++) {
-        double occupancy = gateway.id == router->id
-                               ? weft_router_occupancy(router, port)
-                               : read_mate_port(routing, &gateway, port).occupancy;
+        double occupancy = gateway.id == router->id ? weft_router_occupancy(router, port)
+                                                    : mate_occupancy(routing, &gateway, port);
         all += occupancy;
         if (port == path->gateway_port)
             own = occupancy;
@@ -49,7 +48,8 @@ static void plan(const weft_routing *routing, weft_router *router, weft_packet *
     if (!draw_choice(routing, router, packet, &choice))
         return;
     double slack = self->threshold * packet->flits;
-    if (ugal_detours(router, &choice, slack / choice.detour.hops, false) ||
+    double occupancy = weft_router_occupancy(router, choice.minimal.port);
+    if (ugal_detours(router, &choice, occupancy, slack / choice.detour.hops, false) ||
         is_marked(routing, router, &choice.minimal, slack))
         take_detour(packet, &choice);
 }

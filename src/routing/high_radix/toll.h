@@ -13,14 +13,16 @@
 typedef struct Toll {
     Watch watch;
     double weight, unseen, slack;
-    uint32_t draws;
+    uint32_t draws, ring_mask;
 } Toll;
 
 /* The flits in this router that are routed to an output and have not crossed the switch. Without
-   speed-up a busy link's whole queue stands here. It comes last in the port's bytes. */
+   speed-up a busy link's whole queue stands here. */
 typedef struct Waiting {
+    uint64_t changed; /* the cycle in which a flit last left */
     uint32_t flits;
-    uint32_t told; /* what the group was last told of them */
+    uint32_t told;        /* how many were left then, which is what the group hears of */
+    uint32_t told_then[]; /* a ring of that figure at the start of each cycle up to `changed` */
 } Waiting;
 
 static const weft_parameter toll_parameters[] = {
@@ -35,7 +37,7 @@ static const weft_parameter toll_parameters[] = {
 static inline Waiting *waiting_for(const weft_routing *routing, const weft_router *router,
                                    uint32_t port)
 {
-    return (Waiting *)((char *)router->port_data + (size_t)(port + 1) * routing->port_bytes) - 1;
+    return (Waiting *)((char *)router->port_data + (size_t)port * routing->port_bytes);
 }
 
 static inline double toll_of(const weft_routing *routing, const weft_router *router, uint32_t port)
@@ -43,6 +45,20 @@ static inline double toll_of(const weft_routing *routing, const weft_router *rou
     const Toll *self = routing->data;
     return self->weight *
            (read_port(routing, router, port).queue + waiting_for(routing, router, port)->flits);
+}
+
+/* The same for a group mate's global port, by news that is a local link's latency old. */
+static inline double mate_toll_of(const weft_routing *routing, const weft_router *mate,
+                                  uint32_t port)
+{
+    const Toll *self = routing->data;
+    const Waiting *waiting = waiting_for(routing, mate, port);
+    uint32_t age = self->watch.lateness;
+    uint32_t flits = mate->now > waiting->changed + age
+                         ? waiting->told
+                         : waiting->told_then[(mate->now - age) & self->ring_mask];
+    return self->weight *
+           reading_at(routing, mate, port, mate_occupancy(routing, mate, port) + flits, age).queue;
 }
 
 /* What a detour costs beyond its extra latency, given the toll of its first link. */
@@ -116,14 +132,19 @@ static inline void toll_head_routed(const weft_routing *routing, weft_router *ro
 static inline uint32_t toll_flit_sent(const weft_routing *routing, weft_router *router,
                                       uint32_t in_port, uint32_t out_port, uint64_t departure)
 {
-    const Watch *watch = routing->data;
+    (void)in_port;
+    (void)departure;
+    const Toll *self = routing->data;
     Waiting *waiting = waiting_for(routing, router, out_port);
     waiting->flits--;
-    if (watch->lateness && out_port >= watch->first_global_port) {
-        note_occupancy(routing, router, out_port, (int)(waiting->flits - waiting->told));
-        waiting->told = waiting->flits;
-    }
-    return watch_flit(routing, router, in_port, out_port, departure);
+    if (out_port < self->watch.first_global_port)
+        return 0;
+    for (uint64_t back = 0; back < router->now - waiting->changed && back <= self->ring_mask;
+         back++)
+        waiting->told_then[(router->now - back) & self->ring_mask] = waiting->told;
+    waiting->changed = router->now;
+    waiting->told = waiting->flits;
+    return 0;
 }
 
 static inline weft_status toll_create(weft_routing *routing, const weft_arguments *arguments,
@@ -139,7 +160,10 @@ static inline weft_status toll_create(weft_routing *routing, const weft_argument
     /* Flits in the next router's pipeline are no queue either. */
     self->watch.extra_window = routing->router_delay ? routing->router_delay - 1 : 0;
     watch_ports(routing, true);
-    routing->port_bytes += sizeof(Waiting);
+    self->ring_mask = 1;
+    while (self->ring_mask < self->watch.lateness)
+        self->ring_mask = 2 * self->ring_mask + 1;
+    routing->port_bytes = (uint32_t)(sizeof(Waiting) + (self->ring_mask + 1) * sizeof(uint32_t));
     routing->hooks.head_routed = toll_head_routed;
     routing->hooks.flit_sent = toll_flit_sent;
     return WEFT_OK;

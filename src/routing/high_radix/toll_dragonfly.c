@@ -91,8 +91,8 @@ static double cost_from(const weft_routing *routing, weft_router *router, const 
     if (link.kind == WEFT_NO_LINK)
         return INFINITY;
     weft_router mate = weft_router_group_mate(router, gateway);
-    double toll = gateway == router->id ? toll_of(routing, router, port)
-                                        : self->weight * read_mate_port(routing, &mate, port).queue;
+    double toll =
+        gateway == router->id ? toll_of(routing, router, port) : mate_toll_of(routing, &mate, port);
     Path rest = leg_path(routing, router, packet, COMMITTED, link.peer, packet->target, 0);
     return empty_network_time(routing, &rest) +
            (rest.global_hops ? detour_toll(self, packet, toll) : toll);

@@ -21,7 +21,7 @@ static uint32_t mean_queue_of_others(const weft_routing *routing, const weft_rou
     for (uint32_t port = first; port < radix; port++) {
         if (port != minimal_port) {
             occupancy += weft_router_occupancy(router, port);
-            flying += port_in_flight(routing, router, port, router->now);
+            flying += port_in_flight(routing, router, port, 0);
         }
     }
     return occupancy > flying ? occupancy / others - flying / others : 0;

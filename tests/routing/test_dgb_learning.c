@@ -1,20 +1,18 @@
-/* DGB's arithmetic against worked examples, and its wire log against plain counting. */
+/* DGB's arithmetic against worked examples. */
 #include "support/testing.h"
 
-#include "core/random.h"
 #include "routing/high_radix/dgb_learning.h"
-#include "routing/high_radix/wire_log.h"
 
 #include <stdlib.h>
 
 static const DgbRules rules = {
     .learning_rate = 0.25, .exploration_rate = 0.25, .epoch = 50, .history = 5, .decoupled = true};
 
-enum { NO_SAMPLE = -1, EXPLORE = 0, EXPLOIT = 1 };
+enum { NO_SAMPLE = -1, EXPLOIT = 0, EXPLORE = 1 };
 
 /* One dimension, 128-flit buffers and 50-cycle links; the minimal port is half full. Without
    samples the minimal path looks like 20 cycles and the detour like 2 * 6. */
-static double bias_after(double bias, int minimal_delay, int detour_delay, double draw)
+static double bias_after(double bias, int minimal_delay, int detour_delay, bool explores)
 {
     MinimalRecord *minimal = calloc(1, sizeof *minimal + rules.history * sizeof(uint16_t));
     REQUIRE(minimal, "out of memory");
@@ -28,7 +26,7 @@ static double bias_after(double bias, int minimal_delay, int detour_delay, doubl
                      .vacancy = 0.5,
                      .extra_wire = 50,
                      .buffer = 128,
-                     .draw = draw};
+                     .explores = explores};
     update_bias(&rules, minimal, &detour, &seen, 100);
     assert_int_equal(detour.count, minimal_delay == NO_SAMPLE && detour_delay != NO_SAMPLE);
     free(minimal);
@@ -70,39 +68,12 @@ static void delays_join_fresh_queues_to_the_stale_residual(void **state)
     assert_int_equal(delay_sample(&coupled, path, residual_of(7)), 7 + 3);
 }
 
-/* Bursts, backlogs longer than the ring, and silences longer than it. */
-static void the_wire_log_counts_like_a_list_of_departures(void **state)
-{
-    (void)state;
-    enum { CYCLES = 20000, WORD_MASK = 7, ROUND_TRIP = 200 };
-    static bool departed[2 * CYCLES];
-    WireLog *log = calloc(1, sizeof *log + (WORD_MASK + 1) * sizeof(WireWord));
-    REQUIRE(log, "out of memory");
-    log->round_trip = ROUND_TRIP;
-    uint32_t flying = 0;
-    for (uint64_t now = 0, next_free = 0; now < CYCLES; now++) {
-        assert_int_equal(flits_in_flight(log, WORD_MASK, now), flying);
-        double rate = 0.4 * (double)(random_bits(1, RANDOM_ARRIVAL, 0, now / 700) % 5);
-        for (uint64_t step = 0; step < 2; step++) {
-            if (2 * weft_random_unit(random_bits(1, RANDOM_PACKET, step, now)) >= rate)
-                continue;
-            next_free = next_free > now + 2 ? next_free : now + 2;
-            departed[next_free] = true;
-            wire_log_add(log, WORD_MASK, next_free++);
-        }
-        flying += departed[now];
-        flying -= now >= ROUND_TRIP && departed[now - ROUND_TRIP];
-    }
-    free(log);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_case_of_the_update_moves_the_bias_as_worked_out),
         cmocka_unit_test(the_bias_stays_within_the_buffer),
         cmocka_unit_test(delays_join_fresh_queues_to_the_stale_residual),
-        cmocka_unit_test(the_wire_log_counts_like_a_list_of_departures),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
