@@ -30,7 +30,7 @@ static unsigned random_candidates(const weft_routing *routing, const weft_positi
     uint32_t key = ((at->router * RADIX + at->in_port) * ROUTERS + at->target) * PHASES + at->phase;
     uint8_t set = routing->phases[at->phase].to_waypoint ? 0 : 1;
     unsigned count = 0;
-    for (uint8_t port = 0; port < RADIX; port++) {
+    for (uint8_t port = 0; port < (uint8_t)RADIX; port++) {
         weft_link link = topology_output(routing->topology, at->router, port);
         if (!link_joins_routers(link) || away[link.peer] > away[at->router])
             continue;

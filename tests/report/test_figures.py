@@ -124,8 +124,8 @@ class UsersText(Drawing):
             with self.subTest(name):
                 self.write(name, (self.folder / "sweep.json").read_text())
                 self.assertIn(f"{one_line(name + ': dor')}", self.texts("sweep.json", name))
-                self.weft("report sweep.json -o", name + ".png")
-                self.assertTrue((self.folder / (name + ".png")).exists())
+                self.weft("report sweep.json -o", name + ".svg")
+                self.assertTrue((self.folder / (name + ".svg")).exists())
         self.assertFalse((self.folder / "ran").exists())
 
     def test_a_long_label_is_cut_between_characters(self):
