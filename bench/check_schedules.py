@@ -99,7 +99,7 @@ def check_exchanges(path: Path) -> bool:
     for name, counts in extra.items():
         print(f"All-to-all on {name}: {counts[0]} of {sum(counts.values())} meet the bound; "
               f"the worst is {max(counts)} above it.")
-    return max(extra["hypercubes"]) == 0
+    return set(extra["hypercubes"]) == {0}
 
 
 def mutations(schedule: Json, chance: random.Random) -> Iterator[Callable[[], object]]:

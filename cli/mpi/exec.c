@@ -1,5 +1,5 @@
 /* Moves real bytes by a schedule, a rank a node, and compares them with MPI's own collective. */
-#include "command.h"
+#include "commands.h"
 
 #include <math.h>
 #include <mpi.h>

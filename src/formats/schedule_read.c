@@ -144,8 +144,9 @@ static weft_status take_either(const char *text, const char *yes, const char *no
                                weft_error *error)
 {
     *choice = strcmp(text, yes) == 0;
-    return *choice || strcmp(text, no) == 0 ? WEFT_OK
-                                            : BAD_INPUT(error, "write \"%s\" or \"%s\"", yes, no);
+    return *choice || strcmp(text, no) == 0
+               ? WEFT_OK
+               : BAD_INPUT(error, "write exactly \"%s\" or \"%s\", not \"%.60s\"", yes, no, text);
 }
 
 static weft_status take_field(Reader *reader, Key key, const json_t *value)
@@ -167,7 +168,9 @@ static weft_status take_field(Reader *reader, Key key, const json_t *value)
         return take_either(text, "circuit", "store-and-forward", &header->circuit, error);
     case PORTS:
         header->ports = number < UINT32_MAX ? (uint32_t)number : UINT32_MAX;
-        return number >= 1 ? WEFT_OK : BAD_INPUT(error, "give a whole number, at least 1");
+        return number >= 1
+                   ? WEFT_OK
+                   : BAD_INPUT(error, "give a whole number, at least 1, with no quotes or point");
     case BUFFERING:
         header->buffering = json_is_true(value);
         return json_is_boolean(value) ? WEFT_OK : BAD_INPUT(error, "write true or false");
@@ -221,9 +224,10 @@ static weft_status finish_header(Reader *reader, const char *path)
     if (!header->broadcast)
         return WEFT_OK;
     if (reader->root < 0 || reader->root >= header->network.nodes)
-        return BAD_INPUT(reader->error,
-                         "%s:%zu: the root is out of range; give a node from 0 to %u", path,
-                         reader->root_line, header->network.nodes - 1);
+        return BAD_INPUT(
+            reader->error,
+            "%s:%zu: the root is out of range or not a whole number; give one from 0 to %u", path,
+            reader->root_line, header->network.nodes - 1);
     header->root = (uint32_t)reader->root;
     return WEFT_OK;
 }

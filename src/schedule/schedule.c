@@ -72,8 +72,11 @@ weft_status weft_schedule_create(weft_collective collective, const weft_options 
     if (!*schedule)
         return NO_MEMORY(error);
     (*schedule)->header = header;
-    weft_status status =
-        (header.broadcast ? broadcast_build : exchange_build)(*schedule, options, monitor, error);
+    uint32_t node; /* only writers use it, but a wrong one should not cost a long build */
+    weft_status status = schedule_node_option(*schedule, options, "node", &node, error);
+    if (status == WEFT_OK)
+        status = (header.broadcast ? broadcast_build : exchange_build)(*schedule, options, monitor,
+                                                                       error);
     return finish(schedule, status, error);
 }
 

@@ -38,8 +38,8 @@ class VerifyCase(WeftCase):
 class Verdicts(VerifyCase):
     def test_distance_from_the_bound_counts_empty_steps_and_repeats(self):
         result = self.verify(broadcast("torus:3", [[0, 1]], [], [[0, 2], [1, 0]], []))
-        self.assertEqual([result[key] for key in ("verdict", "steps", "lower_bound", "extra_steps")],
-                         ["valid", 4, 1, 3])
+        self.assertEqual(result["verdict"], "valid")
+        self.assertEqual((result["steps"], result["lower_bound"], result["extra_steps"]), (4, 1, 3))
 
     def test_a_side_of_two_has_two_links_but_a_hypercube_one(self):
         self.verify(broadcast("torus:2", [[0, 1], [0, 1]]))

@@ -1,4 +1,4 @@
-/* A schedule as GOAL, the program format of LogGOPSim (Hoefler, Schneider and Lumsdaine 2010). A
+/* A schedule as GOAL, the program format of LogGOPSim. A
    message's tag is its step. A send waits for its chunk, for the send before it to start, and for a
    port. GOAL has no paths: the network routes each message. */
 #include "core/error.h"

@@ -25,12 +25,15 @@ static bool write_json_transfer(void *user, const weft_transfer *transfer)
     if (steps->step_has_transfers)
         fputs(",\n ", stream);
     steps->step_has_transfers = true;
-    if (transfer->chunk.destination == WEFT_ALL_NODES)
+    if (transfer->chunk.destination == WEFT_ALL_NODES) {
         fputs("{\"chunk\":0,\"path\":[", stream);
-    else
-        fprintf(stream, "{\"chunk\":[%u,%u],\"path\":[", transfer->chunk.origin,
-                transfer->chunk.destination);
-    schedule_write_path(transfer, ',', stream);
+    } else {
+        uint32_t chunk[] = {transfer->chunk.origin, transfer->chunk.destination};
+        fputs("{\"chunk\":[", stream);
+        schedule_write_numbers(chunk, COUNT_OF(chunk), ',', stream);
+        fputs("],\"path\":[", stream);
+    }
+    schedule_write_numbers(transfer->path, transfer->hops + 1, ',', stream);
     fputs("]}", stream);
     return !ferror(stream);
 }
@@ -73,7 +76,7 @@ static bool write_csv_transfer(void *user, const weft_transfer *transfer)
     if (transfer->chunk.destination != WEFT_ALL_NODES)
         fprintf(stream, "%u", transfer->chunk.destination);
     fprintf(stream, ",%u,", transfer->hops);
-    schedule_write_path(transfer, ' ', stream);
+    schedule_write_numbers(transfer->path, transfer->hops + 1, ' ', stream);
     fputc('\n', stream);
     return !ferror(stream);
 }

@@ -36,8 +36,9 @@ typedef struct Step {
 
 static double centred(uint32_t coordinate, uint32_t root, uint32_t side)
 {
-    uint32_t middle = (side - 1) / 2;
-    return (coordinate + side - root + middle) % side;
+    uint32_t ahead = coordinate >= root ? coordinate - root : coordinate + side - root;
+    uint32_t place = ahead + (side - 1) / 2;
+    return place < side ? place : place - side;
 }
 
 static Point node_point(const Drawing *drawing, uint32_t node)

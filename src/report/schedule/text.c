@@ -123,7 +123,7 @@ static bool write_operation(void *user, const weft_transfer *transfer)
     fprintf(output->stream, "  step %u: %s chunk %s %s %u, along ", transfer->step,
             sends ? "send" : "receive", chunk_text(transfer->chunk, chunk), sends ? "to" : "from",
             transfer->path[sends ? transfer->hops : 0]);
-    schedule_write_path(transfer, ' ', output->stream);
+    schedule_write_numbers(transfer->path, transfer->hops + 1, ' ', output->stream);
     fputc('\n', output->stream);
     return !ferror(output->stream);
 }

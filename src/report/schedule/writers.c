@@ -7,11 +7,19 @@
 
 static const uint64_t most_transfers = UINT64_C(1) << 31;
 
-void schedule_write_path(const weft_transfer *transfer, char separator, FILE *stream)
+/* By hand, since fprintf would take most of the time that a large schedule needs. */
+void schedule_write_numbers(const uint32_t *numbers, size_t count, char separator, FILE *stream)
 {
-    fprintf(stream, "%u", transfer->path[0]);
-    for (uint32_t i = 1; i <= transfer->hops; i++)
-        fprintf(stream, "%c%u", separator, transfer->path[i]);
+    for (size_t i = 0; i < count; i++) {
+        char text[16], *start = text + sizeof text;
+        uint32_t rest = numbers[i];
+        do
+            *--start = (char)('0' + rest % 10);
+        while (rest /= 10);
+        if (i > 0)
+            *--start = separator;
+        fwrite(start, 1, (size_t)(text + sizeof text - start), stream);
+    }
 }
 
 static weft_status choose_node(ScheduleOutput *output, weft_schedule_format format,

@@ -17,6 +17,6 @@ weft_status schedule_write_csv(ScheduleOutput *output, weft_error *error);
 weft_status schedule_write_goal(ScheduleOutput *output, weft_error *error);
 weft_status schedule_write_svg(ScheduleOutput *output, weft_error *error);
 
-void schedule_write_path(const weft_transfer *transfer, char separator, FILE *stream);
+void schedule_write_numbers(const uint32_t *numbers, size_t count, char separator, FILE *stream);
 
 #endif

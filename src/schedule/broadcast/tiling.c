@@ -1,4 +1,4 @@
-/* Recursive tiling with crosses of five nodes, after Peters and Syska (1996). */
+/* Recursive tiling with crosses of five nodes, after Peters and Syska. */
 #include "schedule/broadcast/methods.h"
 
 bool tiling_fits(const Lattice *lattice)

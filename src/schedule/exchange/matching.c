@@ -167,7 +167,7 @@ weft_status exchange_by_matching(Exchange *exchange, weft_error *error)
     Matching self = {.exchange = exchange, .degree = lattice->degree};
     TRY(count_steps(exchange, error));
     exchange->cell = stored_cell;
-    exchange->cells = calloc(exchange->steps, self.degree * sizeof *exchange->cells);
+    exchange->cells = calloc((size_t)exchange->steps * self.degree + 1, sizeof *exchange->cells);
     if (!exchange->cells)
         return NO_MEMORY(error);
     for (uint32_t tag = 1; tag < lattice->nodes; tag++)
