@@ -209,13 +209,13 @@ def ablations(lab: Lab) -> None:
 
 
 def toll(lab: Lab) -> None:
-    """weft's own routing against DGB with acks, both with PAR's VCs. The latency ratio is a
-    geometric mean over 20, 40, 60 and 80% of DGB's throughput."""
+    """weft's own routing against DGB with acks and its author's timing, both with PAR's VCs. The
+    latency ratio is a geometric mean over 20, 40, 60 and 80% of DGB's throughput."""
     def compare(network: Network, pattern: str) -> list[float]:
-        vcs = vcs_needed(network, "par")
-        theirs, ours = (lab.throughput(network, name, pattern, vcs=vcs) for name in ("dgb", "toll"))
+        vcs, rivals = vcs_needed(network, "par"), ("dgb:tails=1", "toll")
+        theirs, ours = (lab.throughput(network, name, pattern, vcs=vcs) for name in rivals)
         means = [[lab.run(network, name, pattern, share * theirs, vcs=vcs)["latency"]["mean"]
-                  for share in (0.2, 0.4, 0.6, 0.8)] for name in ("dgb", "toll")]
+                  for share in (0.2, 0.4, 0.6, 0.8)] for name in rivals]
         return [theirs, ours, geometric_mean(means[1]) / geometric_mean(means[0])]
 
     for network in (lab.size.plane, lab.size.groups):

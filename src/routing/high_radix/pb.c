@@ -38,7 +38,8 @@ static bool is_marked(const weft_routing *routing, weft_router *router, const Pa
         if (port == path->gateway_port)
             own = occupancy;
     }
-    return own > 2 * all / watch->network.groups.links.value + slack;
+    uint32_t others = watch->network.groups.links.value - 1;
+    return others > 0 && own > 2 * (all - own) / others + slack;
 }
 
 static void plan(const weft_routing *routing, weft_router *router, weft_packet *packet)

@@ -4,11 +4,12 @@
 
 typedef struct GlobalUgal {
     Watch watch;
-    bool counts_latency;
+    double latency_weight;
 } GlobalUgal;
 
 static const weft_parameter parameters[] = {
-    {"latency", WEFT_FLAG, "yes", .help = "add each path's empty-network latency to its queues"},
+    {"latency", WEFT_REAL, "0.1", 0, 1e3,
+     .help = "flits of queue that one cycle of a path's empty-network latency counts as"},
     {"period", WEFT_INTEGER, "1", 1, 1e6,
      .help = "cycles between snapshots of all queues; a longer one simulates faster"},
     VIA_PARAMETER,
@@ -29,24 +30,21 @@ static weft_status create(weft_routing *routing, const weft_arguments *arguments
     if (!self)
         return out_of_memory(error);
     watch_ports(routing, false);
-    self->counts_latency = weft_argument_integer(arguments, "latency");
+    self->latency_weight = weft_argument_real(arguments, "latency");
     routing->hooks.publish = publish;
     routing->snapshot_period = (uint32_t)weft_argument_integer(arguments, "period");
     return WEFT_OK;
 }
 
-static uint32_t cost_of_walk(const weft_routing *routing, weft_router *router, Walk *walk)
+static int64_t queues_along(const weft_routing *routing, weft_router *router, Walk *walk)
 {
-    const GlobalUgal *self = routing->data;
-    uint32_t cost = 0;
+    int64_t flits = 0;
     while (walk->at.router != walk->at.target) {
         uint32_t here = walk->at.router, port;
-        weft_link link = walk_on(routing, router, walk, &port);
-        cost += weft_router_snapshot(router, here, port);
-        if (self->counts_latency)
-            cost += link.latency + routing->router_delay;
+        walk_on(routing, router, walk, &port);
+        flits += weft_router_snapshot(router, here, port);
     }
-    return cost;
+    return flits;
 }
 
 static void plan(const weft_routing *routing, weft_router *router, weft_packet *packet)
@@ -56,11 +54,14 @@ static void plan(const weft_routing *routing, weft_router *router, weft_packet *
         return;
     Walk minimal = walk_from(packet, MINIMAL, router->id, packet->target);
     Walk detour = walk_from(packet, OUTWARD, router->id, choice.waypoint);
-    uint32_t detour_cost = cost_of_walk(routing, router, &detour);
+    int64_t saved =
+        queues_along(routing, router, &minimal) - queues_along(routing, router, &detour);
     detour.at.phase = ONWARD;
     detour.at.target = packet->target;
-    detour_cost += cost_of_walk(routing, router, &detour);
-    if (cost_of_walk(routing, router, &minimal) > detour_cost)
+    saved -= queues_along(routing, router, &detour);
+    double longer = (double)empty_network_time(routing, &choice.detour) -
+                    empty_network_time(routing, &choice.minimal);
+    if ((double)saved > ((const GlobalUgal *)routing->data)->latency_weight * longer)
         take_detour(packet, &choice);
 }
 
