@@ -59,15 +59,17 @@ static bool time_before_exit(size_t states, double *moves, const double *exits)
 static bool first_steps(Solver *solver)
 {
     size_t states = solver->states;
-    double departure = solver->departures[solver->levels - 1], exits[WEFT_MMPP_MAX_STATES];
+    double departure = solver->departures[solver->levels - 1], exits[WEFT_MMPP_MAX_STATES] = {0};
     for (size_t state = 0; state < states; state++)
         exits[state] = solver->source->rates[state] + departure;
     memcpy(solver->system, solver->source->switching, solver->cells * sizeof(double));
     if (!time_before_exit(states, solver->system, exits))
         return false;
-    for (size_t cell = 0; cell < solver->cells; cell++) {
-        solver->up[cell] = solver->system[cell] * solver->source->rates[cell % states];
-        solver->down[cell] = solver->system[cell] * departure;
+    for (size_t from = 0; from < states; from++) {
+        for (size_t to = 0, cell = from * states; to < states; to++, cell++) {
+            solver->up[cell] = solver->system[cell] * solver->source->rates[to];
+            solver->down[cell] = solver->system[cell] * departure;
+        }
     }
     return true;
 }
@@ -95,7 +97,7 @@ static bool double_steps(Solver *solver)
     add_product(solver, solver->system, solver->down, solver->up);
     replace_with_product(solver, solver->up, solver->up, solver->up);
     replace_with_product(solver, solver->down, solver->down, solver->down);
-    double exits[WEFT_MMPP_MAX_STATES];
+    double exits[WEFT_MMPP_MAX_STATES] = {0};
     for (size_t state = 0; state < states; state++)
         exits[state] = sum_of(&solver->up[state * states], states) +
                        sum_of(&solver->down[state * states], states);
@@ -129,23 +131,27 @@ static bool find_passage(Solver *solver)
 static void fold_upper_levels(Solver *solver)
 {
     const weft_mmpp *source = solver->source;
-    for (size_t cell = 0; cell < solver->cells; cell++)
-        solver->system[cell] =
-            source->switching[cell] + source->rates[cell / solver->states] * solver->passage[cell];
+    for (size_t from = 0, cell = 0; from < solver->states; from++)
+        for (size_t to = 0; to < solver->states; to++, cell++)
+            solver->system[cell] =
+                source->switching[cell] + source->rates[from] * solver->passage[cell];
 }
 
 static bool find_ratios(Solver *solver)
 {
+    size_t states = solver->states;
     for (size_t level = solver->levels; level-- > 0;) {
-        double exits[WEFT_MMPP_MAX_STATES], *ratio = &solver->ratios[level * solver->cells];
-        for (size_t state = 0; state < solver->states; state++)
+        double exits[WEFT_MMPP_MAX_STATES] = {0}, *ratio = &solver->ratios[level * solver->cells];
+        for (size_t state = 0; state < states; state++)
             exits[state] = solver->departures[level];
         fold_upper_levels(solver);
-        if (!time_before_exit(solver->states, solver->system, exits))
+        if (!time_before_exit(states, solver->system, exits))
             return false;
-        for (size_t cell = 0; cell < solver->cells; cell++) {
-            ratio[cell] = solver->source->rates[cell / solver->states] * solver->system[cell];
-            solver->passage[cell] = solver->departures[level] * solver->system[cell];
+        for (size_t from = 0, cell = 0; from < states; from++) {
+            for (size_t to = 0; to < states; to++, cell++) {
+                ratio[cell] = solver->source->rates[from] * solver->system[cell];
+                solver->passage[cell] = solver->departures[level] * solver->system[cell];
+            }
         }
     }
     return true;

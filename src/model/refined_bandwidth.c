@@ -105,7 +105,7 @@ void refined_share_bandwidth(Refined *state)
     /* A short worm's tail has left the VC before its header meets some of the blocking. */
     double blocked_here = state->blocked * flits / (flits + state->network->geometry.hops / 2);
     Staircase stairs;
-    WormRate worm;
+    WormRate worm = {0};
     build_staircase(state, &stairs);
     for (uint32_t kind = 0; kind <= state->dimensions; kind++) {
         Sharing *sharing = &state->sharing[kind];

@@ -106,11 +106,26 @@ static weft_status check_uniform(const Setup *setup, weft_error *error)
                    : WEFT_OK;
 }
 
+/* The time grows as 2^dimensions * VCs^2, and this much takes seconds. */
+static weft_status check_effort(const Setup *setup, weft_error *error)
+{
+    enum { MOST_EFFORT_LOG2 = 20 };
+    uint32_t dimensions = setup->topology->dimensions;
+    double most_vcs = 1 + floor(sqrt(ldexp(1, MOST_EFFORT_LOG2 - (int)dimensions)));
+    if (dimensions > MODEL_MOST_DIMENSIONS || setup->sim.router.vcs <= most_vcs)
+        return WEFT_OK;
+    char assumption[64];
+    snprintf(assumption, sizeof assumption, "at most %.0f VCs in %u dimensions", most_vcs,
+             dimensions);
+    return refuse(setup->options, "vcs", assumption, error);
+}
+
 static weft_status read_network(ModelCase *model, weft_error *error)
 {
     Setup *setup = &model->setup;
     PacketSizes sizes;
     TRY(check_torus(setup, error));
+    TRY(check_effort(setup, error));
     TRY(check_uniform(setup, error));
     TRY(packet_sizes_read(setup->options, &sizes, error));
     if (sizes.mean < sizes.longest * (1 - 1e-12))

@@ -86,6 +86,7 @@ class Limits(WeftCase):
         for topology in ("mesh:8x8", "mesh:8x8 --routing duato", "hypercube:4", "torus:4x4,c=2",
                          "dragonfly:p=2,a=4,h=2", "torus:" + "x".join("2" * 17), "torus:100000"):
             self.refused(f"model --topology {topology}", "--topology", "weft run")
+        self.refused(f"model --topology torus:{'x'.join('2' * 16)} --vcs 6", "at most 5 VCs")
         for flag in ("--routing dor", "--traffic transpose", "--traffic uniform:self=1", "--vcs 2",
                      "--packet-size 1:3,9:1", "--faults links=1", "--link-latency 3",
                      "--switching cut-through", "--phases 100=tornado"):

@@ -84,9 +84,9 @@ static void hops_have_their_closed_form(void **state)
     for (size_t c = 0; c < COUNT_OF(cases); c++) {
         TorusGeometry geometry = torus(cases[c], 3, 1, MODEL_CLASSIC).geometry;
         double nodes = 1, hops = 0, by_sets = 0;
-        for (uint32_t i = 0; i < geometry.dimensions; i++)
+        for (uint32_t i = 0; cases[c][i]; i++)
             nodes *= cases[c][i];
-        for (uint32_t i = 0; i < geometry.dimensions; i++) {
+        for (uint32_t i = 0; cases[c][i]; i++) {
             double side = cases[c][i], own = floor(side * side / 4) / side * nodes / (nodes - 1);
             ASSERT_CLOSE(geometry.dimension[i].hops, own, 1e-12);
             hops += own;
@@ -224,6 +224,7 @@ static Occupancy solve_truncated(const weft_mmpp *source)
 {
     enum { LEVELS = 150, MOST_SIZE = 3 * LEVELS };
     size_t states = weft_mmpp_states(source), size = states * LEVELS;
+    REQUIRE(states >= 1 && states <= 3, "the source has %zu states", states);
     double *equations = calloc(size * size, sizeof *equations), chances[MOST_SIZE] = {1};
     REQUIRE(equations, "out of memory");
     for (size_t from = 0; from < size; from++) {

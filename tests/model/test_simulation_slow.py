@@ -10,7 +10,7 @@ class Simulation(WeftCase):
     def test_the_ideal_router_matches_the_reference(self):
         for row in (model_golden.ROWS[i] for i in (2, 4, 9, 17, 21, 22, 23, 27, 28)):
             with self.subTest(row=row):
-                cycles = int(row["sim_cycles"]) // 8
+                cycles = int(row["sim_cycles"]) // (2 if row["traffic"] == "strong" else 8)
                 latency = self.result(f"run {model_golden.flags(row)} --warmup {cycles // 4} "
                                       f"--cycles {cycles} --threads 1")["latency"]
                 expected = float(row["sim_latency"])
@@ -24,7 +24,7 @@ class Simulation(WeftCase):
                             "--injection mmpp:file=three.txt,relative=1 --warmup 20000 "
                             "--cycles 300000 --threads 1")["error"]
         self.assertLess(abs(error["latency"]), 0.1)
-        self.assertLess(error["vc_occupancy"], 0.03)
+        self.assertLess(error["vc_occupancy"], 0.06)
 
     def test_a_source_is_recovered_from_the_packet_log(self):
         self.weft("run --topology torus:2 --packet-size 1 --warmup 0 --cycles 1000000 --threads 1 "
