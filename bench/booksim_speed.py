@@ -27,6 +27,8 @@ WEFT_RUNS_A_ROUND = 3  # they are short, so one interruption is a large share of
 # The programs draw different random numbers, and the lightest workload measures 1,000 packets.
 SAME_WORK = {"Time taken": 0.05, "Accepted flit rate": 0.10, "Hops": 0.05}
 SAME_LATENCY = {"Packet latency": 0.10}
+# After the last delivery, only BookSim's clock waits for credits to cross a global link.
+GLOBAL_LINK_CYCLES = 100
 
 
 @dataclass
@@ -64,7 +66,8 @@ def differences(name: str, booksim: Contender, weft: Contender) -> list[str]:
     found = []
     for label, tolerance in (SAME_WORK if name in SATURATED else SAME_WORK | SAME_LATENCY).items():
         theirs, ours = booksim.figures[label][0], weft.figures[label][0]
-        if not abs(ours / theirs - 1) <= tolerance:
+        idle = GLOBAL_LINK_CYCLES if label == "Time taken" and "dragonfly" in name else 0
+        if not (theirs - idle) * (1 - tolerance) <= ours <= theirs * (1 + tolerance):
             found.append(f"{name}: {label} is {ours:g} in weft and {theirs:g} in BookSim")
     return found
 

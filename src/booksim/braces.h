@@ -5,31 +5,31 @@
 #include <weft/status.h>
 
 /* A piece of a value, in which brackets are balanced. */
-typedef struct Span {
+typedef struct Excerpt {
     const char *text;
     int length;
-} Span;
+} Excerpt;
 
-Span span_of(const char *text);
-bool span_is(Span span, const char *name);
+Excerpt excerpt_of(const char *text);
+bool excerpt_is(Excerpt excerpt, const char *name);
 
-/* False unless the whole span is one number. */
-bool span_real(Span span, double *value);
-bool span_integer(Span span, int64_t *value);
+/* False unless the whole excerpt is one number. */
+bool excerpt_real(Excerpt excerpt, double *value);
+bool excerpt_integer(Excerpt excerpt, int64_t *value);
 
 /* What a pair of braces holds. Anything else is a list of one, so it is its own contents. */
-Span braces_contents(Span list);
+Excerpt braces_contents(Excerpt list);
 
 /* Takes the next item from the contents of a list. At their end, leaves `item` as it was and
    returns false. */
-bool braces_next(Span *contents, Span *item);
+bool braces_next(Excerpt *contents, Excerpt *item);
 
 /* The item at `index`, or the last one of a shorter list. */
-Span braces_item(Span list, size_t index);
-size_t braces_length(Span list);
+Excerpt braces_item(Excerpt list, size_t index);
+size_t braces_length(Excerpt list);
 
 /* The name of a call, and the contents of its list of arguments, which may be empty. */
-Span call_name(Span call);
-Span call_arguments(Span call);
+Excerpt call_name(Excerpt call);
+Excerpt call_arguments(Excerpt call);
 
 #endif

@@ -70,12 +70,12 @@ const char *config_text(const Config *config, const char *name)
     return value ? value : key_named(name)->value.fallback;
 }
 
-Span class_item(const Config *config, const char *name, unsigned traffic_class)
+Excerpt class_item(const Config *config, const char *name, unsigned traffic_class)
 {
-    return braces_item(span_of(config_text(config, name)), traffic_class);
+    return braces_item(excerpt_of(config_text(config, name)), traffic_class);
 }
 
-static const char *item_text(Span item, char text[ITEM_SIZE])
+static const char *item_text(Excerpt item, char text[ITEM_SIZE])
 {
     snprintf(text, ITEM_SIZE, "%.*s", item.length, item.text);
     return text;
@@ -147,7 +147,7 @@ void config_warn(const Config *config, const char *name, const char *format, ...
     monitor_warn(config->monitor, "%s", warning.message);
 }
 
-static weft_status check_item(const Key *key, Span item, weft_error *error)
+static weft_status check_item(const Key *key, Excerpt item, weft_error *error)
 {
     char text[ITEM_SIZE], *canonical = NULL;
     if (item.length == 0 || (key->value.kind != WEFT_TEXT && item.length >= ITEM_SIZE))
@@ -159,11 +159,11 @@ static weft_status check_item(const Key *key, Span item, weft_error *error)
     return status;
 }
 
-static weft_status check_value(const Key *key, Span value, weft_error *error)
+static weft_status check_value(const Key *key, Excerpt value, weft_error *error)
 {
     if (key->use == KEY_SINGLE)
         return check_item(key, value, error);
-    Span contents = braces_contents(value), item = contents;
+    Excerpt contents = braces_contents(value), item = contents;
     if (contents.length == value.length && braces_length(value) > 1)
         return BAD_INPUT(error, "write a decimal with a point, and a list in braces");
     do {
@@ -177,7 +177,7 @@ static weft_status check_key(const Config *config, const Key *key, weft_error *e
 {
     const char *name = key->value.name;
     if (key->use == KEY_SINGLE || key->use == KEY_PER_CLASS) {
-        weft_status status = check_value(key, span_of(config_text(config, name)), error);
+        weft_status status = check_value(key, excerpt_of(config_text(config, name)), error);
         if (status == WEFT_BAD_INPUT)
             config_blame(config, name, error);
         return status;
@@ -198,7 +198,7 @@ static weft_status check_key(const Config *config, const Key *key, weft_error *e
 static void warn_of_unused_items(const Config *config, const char *name)
 {
     int64_t classes = config_integer(config, "classes");
-    if (braces_length(span_of(config_text(config, name))) > (size_t)classes)
+    if (braces_length(excerpt_of(config_text(config, name))) > (size_t)classes)
         config_warn(config, name,
                     "a list has one item a class, so with classes = %d the rest are unused%s",
                     (int)classes,
@@ -216,7 +216,7 @@ weft_status config_check(const Config *config, weft_error *error)
     return WEFT_OK;
 }
 
-weft_status config_choose(const Config *config, const char *name, Span word, const char *choices,
+weft_status config_choose(const Config *config, const char *name, Excerpt word, const char *choices,
                           int *position, weft_error *error)
 {
     char typed[ITEM_SIZE];

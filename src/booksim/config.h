@@ -38,12 +38,12 @@ int64_t config_integer(const Config *config, const char *name);
 double config_real(const Config *config, const char *name);
 
 /* One traffic class's item of a key. */
-Span class_item(const Config *config, const char *name, unsigned traffic_class);
+Excerpt class_item(const Config *config, const char *name, unsigned traffic_class);
 int64_t class_integer(const Config *config, const char *name, unsigned traffic_class);
 double class_real(const Config *config, const char *name, unsigned traffic_class);
 
 /* The position of `word`, a part of a key's value, among choices that '|' separates. */
-weft_status config_choose(const Config *config, const char *name, Span word, const char *choices,
+weft_status config_choose(const Config *config, const char *name, Excerpt word, const char *choices,
                           int *position, weft_error *error);
 
 /* A seed, which is an integer or `time`. */

@@ -27,7 +27,7 @@ typedef struct Driver {
 weft_status procedure_read(const Config *config, Procedure *procedure, weft_error *error)
 {
     int type;
-    TRY(config_choose(config, "sim_type", span_of(config_text(config, "sim_type")),
+    TRY(config_choose(config, "sim_type", excerpt_of(config_text(config, "sim_type")),
                       "latency|throughput|batch", &type, error));
     *procedure = (Procedure){.type = (SimType)type,
                              .period = (uint64_t)config_integer(config, "sample_period"),
@@ -281,7 +281,7 @@ weft_status procedure_follow(const Procedure *procedure, const Setup *setup, Sim
         .procedure = procedure, .setup = setup, .sim = sim, .monitor = monitor, .course = course};
     take_tallies(&driver);
     TRY((procedure->type == SIM_TYPE_BATCH ? run_batch : run_open_loop)(&driver, error));
-    /* BookSim's clock stops once the last flit's credit is back in its router. */
+    /* BookSim's clock runs until every credit is back; this counts the last sink's. */
     uint64_t quiet = last_delivery(&driver) + 3 + setup->sim.router.credit_delay;
     if (!going(&driver))
         course->time_taken = sim_now(sim);

@@ -129,8 +129,9 @@ static weft_status run_simulation(Series *series, uint64_t batches, weft_error *
     if (course->ending != ENDING_FINISHED)
         return WEFT_OK;
     figures_add_simulation(&series->overall, &series->batches);
+    uint64_t time_taken = earlier_batches + course->time_taken;
     json_t *entry = json_pack("{sI sI}", "warmup", (json_int_t)course->warmup_end, "time_taken",
-                              (json_int_t)(earlier_batches + course->time_taken));
+                              (json_int_t)time_taken);
     return json_array_append_new(series->simulations, entry) == 0 ? WEFT_OK : NO_MEMORY(error);
 }
 

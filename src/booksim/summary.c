@@ -23,9 +23,9 @@ static json_t *range_to_json(Range range)
     return with(object, "max", json_measure(range.most));
 }
 
-static json_t *span_to_json(Span span)
+static json_t *excerpt_to_json(Excerpt excerpt)
 {
-    char *text = strndup(span.text, (size_t)span.length);
+    char *text = strndup(excerpt.text, (size_t)excerpt.length);
     json_t *value = text ? json_user_text(text) : NULL;
     free(text);
     return value;
@@ -35,7 +35,7 @@ static json_t *class_to_json(const Config *config, unsigned index, const ClassFi
 {
     const Range *ranges = figures->ranges;
     json_t *object = with(json_object(), "class", json_integer(index));
-    object = with(object, "traffic", span_to_json(class_item(config, "traffic", index)));
+    object = with(object, "traffic", excerpt_to_json(class_item(config, "traffic", index)));
     object = with(object, "use_read_write",
                   json_boolean(class_integer(config, "use_read_write", index)));
     object = with(object, "packet_rate", json_measure(class_packet_rate(config, index)));

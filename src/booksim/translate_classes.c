@@ -27,19 +27,19 @@ static weft_status read_size_mix(const Config *config, unsigned traffic_class, S
                          {1 - writes, writes}};
         return WEFT_OK;
     }
-    Span sizes = class_item(config, "packet_size", traffic_class);
-    Span weights = class_item(config, "packet_size_rate", traffic_class);
+    Excerpt sizes = class_item(config, "packet_size", traffic_class);
+    Excerpt weights = class_item(config, "packet_size_rate", traffic_class);
     *mix = (SizeMix){.count = braces_length(sizes)};
     if (mix->count < 1 || mix->count > MOST_PACKET_SIZES)
         return BAD_KEY(config, "packet_size", error, "give 1 to %d sizes", MOST_PACKET_SIZES);
     double total = 0;
     for (size_t i = 0; i < mix->count; i++) {
-        if (!span_integer(braces_item(sizes, i), &mix->flits[i]) || mix->flits[i] < 1 ||
+        if (!excerpt_integer(braces_item(sizes, i), &mix->flits[i]) || mix->flits[i] < 1 ||
             mix->flits[i] > LONGEST_PACKET)
             return BAD_KEY(config, "packet_size", error,
                            "a size is a whole number from 1 to %d, and a mix is written {{1,9}}",
                            LONGEST_PACKET);
-        if (!span_real(braces_item(weights, i), &mix->weights[i]) || mix->weights[i] < 0 ||
+        if (!excerpt_real(braces_item(weights, i), &mix->weights[i]) || mix->weights[i] < 0 ||
             mix->weights[i] > INT32_MAX)
             return BAD_KEY(config, "packet_size_rate", error, "a weight is a number from 0 to %d",
                            INT32_MAX);

@@ -88,8 +88,9 @@ static weft_status translate_routing(const Translation *translation, Family fami
         first = first ? first : &routing_functions[i];
     }
     int position;
-    TRY(config_choose(config, "routing_function", span_of(config_text(config, "routing_function")),
-                      names, &position, error));
+    TRY(config_choose(config, "routing_function",
+                      excerpt_of(config_text(config, "routing_function")), names, &position,
+                      error));
     if (first[position].warning)
         config_warn(config, "routing_function", "%s", first[position].warning);
     return weft_options_set(translation->options, "routing", first[position].spec, error);
@@ -202,7 +203,7 @@ weft_status translate_network(const Translation *translation, weft_error *error)
 {
     const Config *config = translation->config;
     int family;
-    TRY(config_choose(config, "topology", span_of(config_text(config, "topology")), families,
+    TRY(config_choose(config, "topology", excerpt_of(config_text(config, "topology")), families,
                       &family, error));
     TRY(translate_routing(translation, (Family)family, error));
     if (family == ANYNET)

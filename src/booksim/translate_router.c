@@ -75,16 +75,16 @@ static weft_status translate_allocator(const Translation *translation, const cha
     static const char *const equivalents[] = {"islip", "separable-output", "separable",
                                               "separable-output"};
     const Config *config = translation->config;
-    Span call = span_of(config_text(config, key)), argument = call_arguments(call);
+    Excerpt call = excerpt_of(config_text(config, key)), argument = call_arguments(call);
     int allocator;
     TRY(config_choose(config, key, call_name(call),
                       "islip|select|separable_input_first|separable_output_first", &allocator,
                       error));
     bool iterates = allocator == ISLIP || allocator == SELECT;
     if (argument.length > 0 && iterates &&
-        (!span_integer(argument, passes) || *passes < 1 || *passes > SIM_MAX_PASSES))
+        (!excerpt_integer(argument, passes) || *passes < 1 || *passes > SIM_MAX_PASSES))
         return BAD_KEY(config, key, error, "give 1 to %d iterations", SIM_MAX_PASSES);
-    if (argument.length > 0 && !iterates && !span_is(argument, "round_robin"))
+    if (argument.length > 0 && !iterates && !excerpt_is(argument, "round_robin"))
         return BAD_KEY(config, key, error, "only round_robin arbiters are supported");
     return weft_options_set(translation->options, option, equivalents[allocator], error);
 }
@@ -114,7 +114,7 @@ static weft_status translate_priority(const Translation *translation, weft_error
                                               "network-age", "local-age", "hops"};
     const Config *config = translation->config;
     int priority;
-    TRY(config_choose(config, "priority", span_of(config_text(config, "priority")),
+    TRY(config_choose(config, "priority", excerpt_of(config_text(config, "priority")),
                       "none|class|age|network_age|local_age|hop_count", &priority, error));
     return weft_options_set(translation->options, "priority", equivalents[priority], error);
 }

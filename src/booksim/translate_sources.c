@@ -24,19 +24,19 @@ static const char patterns[] =
     "bitcomp|bitrev|shuffle|transpose|diagonal|asymmetric|taper64";
 
 /* Takes a pattern's next argument, or else the value of `key`. */
-static weft_status take_count(const Config *config, Span *arguments, const char *key,
+static weft_status take_count(const Config *config, Excerpt *arguments, const char *key,
                               int64_t *count, weft_error *error)
 {
-    Span argument;
+    Excerpt argument;
     *count = config_integer(config, key);
     if (braces_next(arguments, &argument) &&
-        (!span_integer(argument, count) || *count < 1 || *count > WEFT_MAX_ROUTERS))
+        (!excerpt_integer(argument, count) || *count < 1 || *count > WEFT_MAX_ROUTERS))
         return BAD_KEY(config, "traffic", error, "its argument %s must be a positive whole number",
                        key);
     return WEFT_OK;
 }
 
-static weft_status write_digit_rule(const Config *config, Pattern pattern, Span arguments,
+static weft_status write_digit_rule(const Config *config, Pattern pattern, Excerpt arguments,
                                     FILE *spec, weft_error *error)
 {
     int64_t k, n, xr;
@@ -52,13 +52,13 @@ static weft_status write_digit_rule(const Config *config, Pattern pattern, Span 
     return WEFT_OK;
 }
 
-static weft_status write_permutation(const Config *config, Span arguments, FILE *spec,
+static weft_status write_permutation(const Config *config, Excerpt arguments, FILE *spec,
                                      weft_error *error)
 {
     uint32_t seed;
     int64_t given;
     TRY(config_seed(config, "perm_seed", &seed, error));
-    if (arguments.length > 0 && !span_integer(arguments, &given))
+    if (arguments.length > 0 && !excerpt_integer(arguments, &given))
         return BAD_KEY(config, "traffic", error, "its seed must be a whole number");
     fprintf(spec, ":seed=%" PRIu32, arguments.length > 0 ? (uint32_t)given : seed);
     config_warn(config, "traffic", "the seed gives another permutation here than in BookSim");
@@ -77,13 +77,13 @@ static weft_status draw_node(const Translation *translation, uint64_t draw, int6
 }
 
 /* A negative node stands for a random one. */
-static weft_status write_numbers(const Translation *translation, Span list, bool nodes, FILE *spec,
-                                 weft_error *error)
+static weft_status write_numbers(const Translation *translation, Excerpt list, bool nodes,
+                                 FILE *spec, weft_error *error)
 {
-    Span contents = braces_contents(list), item;
+    Excerpt contents = braces_contents(list), item;
     for (uint64_t i = 0; braces_next(&contents, &item); i++) {
         int64_t number;
-        if (!span_integer(item, &number))
+        if (!excerpt_integer(item, &number))
             return BAD_KEY(translation->config, "traffic", error, "'%.*s' is not a whole number",
                            item.length < 60 ? item.length : 60, item.text);
         if (nodes && number < 0)
@@ -93,10 +93,10 @@ static weft_status write_numbers(const Translation *translation, Span list, bool
     return WEFT_OK;
 }
 
-static weft_status write_node_list(const Translation *translation, Pattern pattern, Span arguments,
-                                   FILE *spec, weft_error *error)
+static weft_status write_node_list(const Translation *translation, Pattern pattern,
+                                   Excerpt arguments, FILE *spec, weft_error *error)
 {
-    Span nodes = span_of(pattern == HOTSPOT ? "-1" : ""), weights;
+    Excerpt nodes = excerpt_of(pattern == HOTSPOT ? "-1" : ""), weights;
     braces_next(&arguments, &nodes);
     if (arguments.length > 0 && nodes.text[0] != '{')
         config_warn(translation->config, "traffic",
@@ -113,8 +113,8 @@ weft_status translate_pattern(const Translation *translation, unsigned traffic_c
                               weft_error *error)
 {
     const Config *config = translation->config;
-    Span call = class_item(config, "traffic", traffic_class);
-    Span name = call_name(call), arguments = call_arguments(call);
+    Excerpt call = class_item(config, "traffic", traffic_class);
+    Excerpt name = call_name(call), arguments = call_arguments(call);
     int pattern;
     TRY(config_choose(config, "traffic", name, patterns, &pattern, error));
     fprintf(spec, "%.*s", name.length, name.text);
@@ -142,13 +142,13 @@ enum { ALPHA, BETA, R1, BURST_PARAMETERS };
 static const char *const burst_keys[BURST_PARAMETERS] = {"burst_alpha", "burst_beta", "burst_r1"};
 
 /* The one that is negative is to be solved from the rate. */
-static bool read_bursts(const Config *config, Span call, double values[BURST_PARAMETERS])
+static bool read_bursts(const Config *config, Excerpt call, double values[BURST_PARAMETERS])
 {
-    Span arguments = call_arguments(call), argument;
+    Excerpt arguments = call_arguments(call), argument;
     int solved = 0;
     for (size_t i = 0; i < BURST_PARAMETERS; i++) {
         values[i] = config_real(config, burst_keys[i]);
-        if (braces_next(&arguments, &argument) && !span_real(argument, &values[i]))
+        if (braces_next(&arguments, &argument) && !excerpt_real(argument, &values[i]))
             return false;
         solved += values[i] < 0;
     }
@@ -157,15 +157,15 @@ static bool read_bursts(const Config *config, Span call, double values[BURST_PAR
 
 double highest_packet_rate(const Config *config, unsigned traffic_class)
 {
-    Span call = class_item(config, "injection_process", traffic_class);
+    Excerpt call = class_item(config, "injection_process", traffic_class);
     double values[BURST_PARAMETERS];
-    if (!span_is(call_name(call), "on_off") || !read_bursts(config, call, values) ||
+    if (!excerpt_is(call_name(call), "on_off") || !read_bursts(config, call, values) ||
         values[R1] >= 0)
         return 1;
     return values[ALPHA] / (values[ALPHA] + values[BETA]);
 }
 
-static weft_status write_on_off(const Config *config, Span call, FILE *spec, weft_error *error)
+static weft_status write_on_off(const Config *config, Excerpt call, FILE *spec, weft_error *error)
 {
     double values[BURST_PARAMETERS];
     if (!read_bursts(config, call, values))
@@ -188,7 +188,7 @@ weft_status translate_injection(const Translation *translation, unsigned traffic
                                 weft_error *error)
 {
     const Config *config = translation->config;
-    Span call = class_item(config, "injection_process", traffic_class);
+    Excerpt call = class_item(config, "injection_process", traffic_class);
     int bursty;
     TRY(config_choose(config, "injection_process", call_name(call), "bernoulli|on_off", &bursty,
                       error));
