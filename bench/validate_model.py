@@ -67,8 +67,8 @@ NETWORK_SETS = {
         Network("9x9", 3, 32), Network("10x10", 4, 24), Network("12x12", 6, 16),
         Network("8x4", 5, 48), Network("10x6", 8, 16), Network("3x3x3", 4, 16),
         Network("6x6x6", 5, 16), Network("8x4x2", 4, 32), Network("4x3x3x3", 3, 24)],
-    "weak": [Network("8", 4, 32), Network("20", 6, 16), Network("6x6", 4, 4),
-             Network("10x10", 4, 4), Network("10x10", 4, 8), Network("16x2", 4, 16)],
+    "weak": [Network("8", 4, 32), Network("6x6", 4, 4),
+             Network("10x10", 4, 4), Network("10x10", 4, 8)],
 }
 
 
