@@ -23,7 +23,7 @@ def cost(case: str, cycles: int, routing: str) -> float:
 def main() -> None:
     for case, cycles in CASES:
         rounds = [[cost(case, cycles, name) for name in ("ugal", "dgb")] for _ in range(ROUNDS)]
-        ugal, dgb = map(min, zip(*rounds))
+        ugal, dgb = (min(times[i] for times in rounds) for i in (0, 1))
         print(f"{case}: UGAL {ugal:.0f} ns, DGB {dgb:.0f} ns, ratio {dgb / ugal:.2f}", flush=True)
     cost(LARGE, 2000, "dgb")
     largest = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss

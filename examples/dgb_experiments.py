@@ -101,8 +101,8 @@ class Lab:
               rows: Iterable[Callable[[], Sequence[object]]]) -> None:
         """Works out the rows in parallel and prints them in order."""
         print(f"\n### {title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
-        for cells in self.pool.map(lambda row: row(), rows):
-            words = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells)
+        for row in [self.pool.submit(row) for row in rows]:
+            words = (f"{it:.3f}" if isinstance(it, float) else str(it) for it in row.result())
             print(f"| {' | '.join(words)} |", flush=True)
 
     @property

@@ -60,9 +60,9 @@ static float first_estimate(const weft_routing *routing, uint32_t router, uint32
     weft_place next = weft_place_of(&network->groups, link.peer);
     if (next.group != group) {
         weft_hop hops[WEFT_MAX_RADIX];
-        hops_out_of_group(network, MINIMAL, next, (weft_place){group, 0}, hops);
+        unsigned ways = hops_out_of_group(network, MINIMAL, next, (weft_place){group, 0}, hops);
         time += routing->topology->global_latency + routing->router_delay;
-        if (hops[0].port < network->dragonfly.first_global_port)
+        if (ways && hops[0].port < network->dragonfly.first_global_port)
             time += routing->topology->local_latency + routing->router_delay;
     }
     return (float)time;
