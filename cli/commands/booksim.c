@@ -1,6 +1,5 @@
 #include "../command.h"
 
-#include <string.h>
 #include <weft/booksim.h>
 
 static weft_status write_config(const void *options, weft_format format, FILE *stream,
@@ -25,11 +24,10 @@ static int simulate(Invocation *invocation, const weft_booksim *booksim)
         WEFT_OK)
         return report_failure(invocation);
     int status = emit(invocation, write_result, result);
-    bool deadlocked = strcmp(weft_result_text(result, "status"), "deadlock") == 0;
+    if (status == EXIT_ANSWER)
+        status = run_verdict(result);
     weft_result_destroy(result);
-    if (status != EXIT_ANSWER)
-        return status;
-    return terminal_interrupted() ? EXIT_INTERRUPTED : deadlocked ? EXIT_VERDICT : EXIT_ANSWER;
+    return status;
 }
 
 static int run(Invocation *invocation)

@@ -12,15 +12,9 @@ typedef struct Printer {
     size_t samples;
 } Printer;
 
-static const char *text_at(const json_t *object, const char *path)
-{
-    const char *text = json_string_value(json_at(object, path));
-    return text ? text : "";
-}
-
 static bool verdict_is(const Printer *printer, const char *verdict)
 {
-    return strcmp(text_at(printer->summary, "verdict"), verdict) == 0;
+    return strcmp(text_or(printer->summary, "verdict", ""), verdict) == 0;
 }
 
 static Range range_at(const json_t *object, const char *field)
@@ -63,7 +57,7 @@ static void print_results_line(const Printer *printer, const json_t *figures)
 {
     FILE *stream = printer->stream;
     fprintf(stream, "results:%.0f,", json_number_at(figures, "class"));
-    for (const char *letter = text_at(figures, "traffic"); *letter; letter++)
+    for (const char *letter = text_or(figures, "traffic", ""); *letter; letter++)
         fputc(*letter == ',' ? ';' : *letter, stream);
     fprintf(stream, ",%d,%g", json_is_true(json_object_get(figures, "use_read_write")),
             json_number_at(figures, "packet_rate"));
@@ -113,8 +107,8 @@ static void print_deadlock(FILE *stream, const json_t *document)
             json_number_at(document, "cycles"));
     for (size_t i = 0; i < json_array_size(channels); i++) {
         const json_t *channel = json_array_get(channels, i);
-        fprintf(stream, "\t%s -> %s, VC %.0f\n", text_at(channel, "from_name"),
-                text_at(channel, "name"), json_number_at(channel, "vc"));
+        fprintf(stream, "\t%s -> %s, VC %.0f\n", text_or(channel, "from_name", ""),
+                text_or(channel, "name", ""), json_number_at(channel, "vc"));
     }
 }
 

@@ -107,6 +107,12 @@ double json_number_at(const json_t *document, const char *path)
     return json_is_number(value) ? json_number_value(value) : NAN;
 }
 
+const char *text_or(const json_t *document, const char *path, const char *fallback)
+{
+    const char *text = json_string_value(json_at(document, path));
+    return text ? text : fallback;
+}
+
 json_t *json_measure(double value)
 {
     return isfinite(value) ? json_real(value) : json_null();

@@ -26,6 +26,9 @@ weft_status stream_finish(FILE *stream, weft_error *error);
 json_t *json_at(const json_t *document, const char *path);
 double json_number_at(const json_t *document, const char *path);
 
+/* The text at a path, or else `fallback`. */
+const char *text_or(const json_t *document, const char *path, const char *fallback);
+
 /* A number, or null for NaN and infinity. */
 json_t *json_measure(double value);
 

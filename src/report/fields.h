@@ -7,13 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-/* The text at a path such as "config.routing", or else `fallback`. */
-static inline const char *text_or(const json_t *document, const char *path, const char *fallback)
-{
-    const char *text = json_string_value(json_at(document, path));
-    return text ? text : fallback;
-}
-
 /* An entry of a list, or NaN if it is no number. */
 static inline double number_in(const json_t *list, size_t index)
 {

@@ -6,21 +6,15 @@
 #include <math.h>
 #include <string.h>
 
-static const char *text_at(const json_t *document, const char *path)
-{
-    const char *text = json_string_value(json_at(document, path));
-    return text ? text : "?";
-}
-
 static void write_heading(const json_t *model, FILE *stream)
 {
     fprintf(stream, "%s, %s routing, %s router, %.0f VCs, %.0f-flit packets, %s injection\n",
-            text_at(model, "config.topology"), text_at(model, "config.routing"),
-            text_at(model, "config.router"), json_number_at(model, "config.vcs"),
+            text_or(model, "config.topology", "?"), text_or(model, "config.routing", "?"),
+            text_or(model, "config.router", "?"), json_number_at(model, "config.vcs"),
             json_number_at(model, "zero_load_latency") - json_number_at(model, "hops"),
-            text_at(model, "config.injection"));
+            text_or(model, "config.injection", "?"));
     fprintf(stream, "%s model: %.2f cycles at zero load, %.2f hops, saturation at load %.3g\n\n",
-            text_at(model, "config.variant"), json_number_at(model, "zero_load_latency"),
+            text_or(model, "config.variant", "?"), json_number_at(model, "zero_load_latency"),
             json_number_at(model, "hops"), json_number_at(model, "saturation"));
 }
 
@@ -35,7 +29,7 @@ static void write_number(const json_t *point, const char *path, int width, FILE 
 
 static void write_comparison(const json_t *point, FILE *stream)
 {
-    const char *status = text_at(point, "simulation.status");
+    const char *status = text_or(point, "simulation.status", "?");
     if (strcmp(status, "ok") != 0) {
         fprintf(stream, " %10s", status);
         return;
