@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <weft/sweep.h>
 
 static bool holds_data(const char *path)
@@ -34,6 +35,15 @@ static bool any_deadlock(const weft_result *result)
     return false;
 }
 
+/* Whoever waited at a terminal sees the answer, though it goes to a file. */
+static void show_on_terminal(const weft_result *result)
+{
+    if (!isatty(STDERR_FILENO))
+        return;
+    terminal_clear_progress();
+    weft_result_write(result, WEFT_FORMAT_TEXT, stderr, NULL);
+}
+
 int sweep_and_emit(Invocation *invocation, Sweeper sweeper)
 {
     /* Only JSON holds all that a sweep needs to resume, so other formats get it beside them. */
@@ -52,6 +62,8 @@ int sweep_and_emit(Invocation *invocation, Sweeper sweeper)
     weft_result *result;
     if (sweeper(invocation, checkpoint, &result) != WEFT_OK)
         return report_failure(invocation);
+    if (checkpoint)
+        show_on_terminal(result);
     if (!terminal_interrupted())
         return emit_result(invocation, result, any_deadlock(result) ? EXIT_VERDICT : EXIT_ANSWER);
     if (checkpoint)

@@ -3,10 +3,13 @@
 import csv
 import io
 import json
+import os
+import pty
 import shlex
+import subprocess
 import unittest
 
-from weft_case import WeftCase, without_host
+from weft_case import WEFT, WeftCase, without_host
 
 SHORT = "--warmup 200 --cycles 600"
 SWEEP = f"sweep --topology mesh:3x3 {SHORT} --load 0.1:0.3:0.1 --load 1"
@@ -64,6 +67,33 @@ class Sweep(WeftCase):
         self.assertEqual(json.loads((self.folder / "mine.json").read_text())
                          ["host"]["resumed_points"], 4)
 
+    def test_a_changed_input_file_is_not_resumed_from(self):
+        files = {"a,b@c.txt": "0 1\n1 2\n2 0\n", "m.csv": "0,1,1\n1,0,1\n1,1,0\n"}
+        words = (f"sweep --topology file:a,b@c.txt --phases 300=matrix:m.csv@0.2,500=uniform"
+                 f" {SHORT} --load 0.1 -o out.json")
+        for name, text in files.items():
+            self.write(name, text)
+        self.weft(words)
+        for name, edit in (("a,b@c.txt", "0 1\n1 2\n"), ("m.csv", "0,2,1\n1,0,1\n1,1,0\n")):
+            self.write(name, edit)
+            self.refused(words, "out.json", f"{name} has changed")
+            self.write(name, files[name])
+        self.weft(words)
+        self.assertEqual(json.loads((self.folder / "out.json").read_text())
+                         ["host"]["resumed_points"], 1)
+
+    def test_a_terminal_sees_the_table_that_goes_to_a_file(self):
+        screen, terminal = pty.openpty()
+        self.addCleanup(os.close, screen)
+        with open(terminal, "wb") as stderr:
+            subprocess.run([WEFT, *SWEEP.split(), "-o", self.folder / "seen.json"], stderr=stderr,
+                           check=True, timeout=500)
+            stderr.write(b"END\n")
+        with open(screen, closefd=False) as lines:
+            shown = "".join(iter(lines.readline, "END\n"))
+        self.assertIn(self.weft(SWEEP).stdout, shown)
+        self.assertEqual(self.weft(f"{SWEEP} -o unseen.json").stderr, "")
+
     def test_awkward_names_stay_text(self):
         name = "=1+1 <script>'\"`touch x`$(touch y)\nline.txt"
         self.write(name, "0 1\n")
@@ -98,6 +128,8 @@ class Sweep(WeftCase):
     def test_any_bad_curve_is_refused_before_the_first_runs(self):
         self.refused(f"{SWEEP} --routing dor --routing duatto -o out.json", "--routing", "'duato'")
         self.refused("sweep --topology mesh:4 --load 0.5:0.1:0.1 -o out.json", "--load")
+        self.refused("sweep --topology torus:6x6 --faults links=1 --routing shortest -o out.json",
+                     "can deadlock")
         self.assertEqual(list(self.folder.iterdir()), [])
 
 

@@ -2,7 +2,7 @@
 
 #include "core/error.h"
 #include "core/value.h"
-#include "study/sweep/plan.h"
+#include "study/sweep/inputs.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -28,21 +28,25 @@ static const char *first_difference(const json_t *saved, const json_t *config)
     return NULL;
 }
 
-static weft_status check_origin(const char *path, const json_t *saved, const json_t *config,
+static weft_status check_origin(const char *path, const json_t *saved, const Curves *curves,
                                 weft_error *error)
 {
     if (!text_is(saved, "format", "weft-sweep/1"))
         return BAD_INPUT(error, "%s exists and is not from this sweep; " ADVICE, path);
-    const char *option = first_difference(json_object_get(saved, "config"), config);
+    const char *option = first_difference(json_object_get(saved, "config"), curves->config);
     if (option)
         return BAD_INPUT(error, "%s is from a different sweep, with another --%s; " ADVICE, path,
                          option);
     if (!text_is(saved, "host.version", weft_version()))
         return BAD_INPUT(error, "%s is from another version of weft; " ADVICE, path);
+    const char *changed = inputs_difference(curves->inputs, json_at(saved, "host.inputs"));
+    if (changed)
+        return BAD_INPUT(error, "%s is from a different sweep, for %s has changed since; " ADVICE,
+                         path, changed);
     return WEFT_OK;
 }
 
-weft_status checkpoint_load(const char *path, const json_t *config, json_t **saved,
+weft_status checkpoint_load(const char *path, const Curves *curves, json_t **saved,
                             weft_error *error)
 {
     struct stat about;
@@ -53,7 +57,7 @@ weft_status checkpoint_load(const char *path, const json_t *config, json_t **sav
     weft_status status = weft_result_load(path, &result, error);
     if (status != WEFT_OK && status != WEFT_BAD_INPUT)
         return status;
-    status = check_origin(path, result ? result->document : NULL, config, error);
+    status = check_origin(path, result ? result->document : NULL, curves, error);
     if (status == WEFT_OK && result)
         *saved = json_incref(result->document);
     weft_result_destroy(result);

@@ -2,11 +2,11 @@
 #ifndef WEFT_STUDY_SWEEP_CHECKPOINT_H
 #define WEFT_STUDY_SWEEP_CHECKPOINT_H
 
-#include "formats/result.h"
+#include "study/sweep/curves.h"
 
-/* Gives NULL if the file is missing or empty, and refuses one that is not from a sweep with this
-   `config` by this version. */
-weft_status checkpoint_load(const char *path, const json_t *config, json_t **saved,
+/* Gives NULL if the file is missing or empty, and refuses one that is not from a sweep of these
+   curves and input files by this version. */
+weft_status checkpoint_load(const char *path, const Curves *curves, json_t **saved,
                             weft_error *error);
 
 /* A curve's saved point at a load, or NULL. */

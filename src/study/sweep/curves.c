@@ -5,6 +5,7 @@
 #include "study/memory.h"
 #include "study/router.h"
 #include "study/scale.h"
+#include "study/sweep/inputs.h"
 #include "study/sweep/naming.h"
 #include "traffic/loads.h"
 
@@ -167,7 +168,13 @@ static weft_status start_plan(const Builder *builder, const weft_options *chosen
                           error));
     if (plan->count > 0)
         return WEFT_OK;
-    double top = top_load(builder, chosen);
+    /* build_curve proves the routing, so these trials need not. */
+    weft_options *trial = weft_options_clone(chosen);
+    weft_status status =
+        trial ? weft_options_set(trial, "allow-deadlock", "yes", error) : NO_MEMORY(error);
+    double top = status == WEFT_OK ? top_load(builder, trial) : 0;
+    weft_options_destroy(trial);
+    TRY(status);
     return top == OWN_LOAD
                ? plan_add_load(plan, OWN_LOAD, error)
                : plan_start_search(plan, top, weft_options_real(chosen, "resolution"), error);
@@ -230,7 +237,8 @@ static weft_status build_curve(Builder *builder, size_t index, const weft_option
                              ? respell_config(builder, index, &setup, error)
                              : NO_MEMORY(error);
     setup_destroy(&setup);
-    return status;
+    TRY(status);
+    return inputs_note(curve->options, builder->curves->inputs, error);
 }
 
 /* A file may serve several commands, but only what `config` records may shape the points. */
@@ -258,7 +266,8 @@ static weft_status build_curves(Builder *builder, weft_error *error)
     curves->count = count;
     TRY(share_vcs(builder, error));
     curves->config = options_to_json(builder->options, WEFT_FOR_SWEEP);
-    weft_status status = curves->config ? WEFT_OK : NO_MEMORY(error);
+    curves->inputs = json_object();
+    weft_status status = curves->config && curves->inputs ? WEFT_OK : NO_MEMORY(error);
     for (size_t i = 0; status == WEFT_OK && i < count; i++) {
         weft_options *chosen = choose_options(builder, i);
         status = chosen ? build_curve(builder, i, chosen, error) : NO_MEMORY(error);
@@ -289,4 +298,5 @@ void curves_destroy(Curves *curves)
     }
     free(curves->list);
     json_decref(curves->config);
+    json_decref(curves->inputs);
 }

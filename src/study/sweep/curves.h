@@ -17,6 +17,7 @@ typedef struct Curves {
     Curve *list;
     size_t count;
     json_t *config;          /* of the whole sweep */
+    json_t *inputs;          /* the digest of each file that it reads, by path */
     double bytes_a_point;    /* the most that any needs */
     uint32_t useful_threads; /* within one point, on the smallest network */
 } Curves;

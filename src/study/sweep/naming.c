@@ -16,6 +16,12 @@ bool option_makes_curves(const weft_options *sweep, const weft_option *option)
     return option_is_repeated(sweep, option) && !is_load(option);
 }
 
+bool option_shapes_points(const weft_option *option)
+{
+    return option->commands & WEFT_FOR_SWEEP &&
+           (!option->host || strcmp(option->value.name, "plugin") == 0);
+}
+
 bool option_is_respelt(const weft_option *option)
 {
     return (option->value.kind == WEFT_SPEC || option->value.kind == WEFT_TEXT) && !is_load(option);
@@ -66,9 +72,7 @@ json_t *curve_command(const weft_options *chosen, const weft_options *resolved)
     const weft_option *option;
     for (size_t i = 0; (option = weft_option_at(i, NULL)); i++) {
         const char *name = option->value.name, *value;
-        bool shapes_results = !option->host || strcmp(name, "plugin") == 0;
-        if (!shapes_results || !(option->commands & WEFT_FOR_SWEEP) ||
-            !weft_options_count(chosen, name))
+        if (!option_shapes_points(option) || !weft_options_count(chosen, name))
             continue;
         const weft_options *source = option_is_respelt(option) ? resolved : chosen;
         for (size_t k = 0; (value = weft_options_at(source, name, k)); k++)

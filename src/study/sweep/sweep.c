@@ -4,6 +4,7 @@
 #include "core/options.h"
 #include "study/describe.h"
 #include "study/sweep/checkpoint.h"
+#include "study/sweep/inputs.h"
 #include "study/sweep/prediction.h"
 
 #include <math.h>
@@ -36,7 +37,7 @@ weft_status sweep_open(const weft_context *context, const weft_options *options,
     if (!checkpoint)
         return WEFT_OK;
     json_t *saved;
-    TRY(checkpoint_load(checkpoint, sweep->curves.config, &saved, error));
+    TRY(checkpoint_load(checkpoint, &sweep->curves, &saved, error));
     weft_status status = resume(sweep, saved, error);
     json_decref(saved);
     return status;
@@ -62,6 +63,21 @@ bool sweep_take(Sweep *sweep, SweepJob *job)
     return best != NULL;
 }
 
+/* curves_create has proved the routing for the first seed, and the load does not bear on that. The
+   result tells of the options as they were given. */
+static weft_status run_without_proof(const weft_context *context, weft_options *options,
+                                     const weft_monitor *monitor, weft_result **result,
+                                     weft_error *error)
+{
+    bool allowed = weft_options_integer(options, "allow-deadlock");
+    TRY(weft_options_set(options, "allow-deadlock", "yes", error));
+    TRY(weft_run(context, options, monitor, result, error));
+    json_t *config = json_at((*result)->document, "config");
+    return json_object_set_new(config, "allow-deadlock", json_boolean(allowed)) == 0
+               ? WEFT_OK
+               : NO_MEMORY(error);
+}
+
 weft_status sweep_run_job(const Sweep *sweep, SweepJob job, uint32_t threads,
                           const weft_monitor *monitor, weft_result **result, weft_error *error)
 {
@@ -72,7 +88,11 @@ weft_status sweep_run_job(const Sweep *sweep, SweepJob job, uint32_t threads,
     if (status == WEFT_OK)
         status = options_set_integer(options, "threads", threads, error);
     if (status == WEFT_OK)
-        status = weft_run(sweep->context, options, monitor, result, error);
+        status = weft_options_integer(options, "seeds") > 1 && weft_options_text(options, "faults")
+                     ? weft_run(sweep->context, options, monitor, result, error)
+                     : run_without_proof(sweep->context, options, monitor, result, error);
+    if (status == WEFT_OK)
+        status = inputs_require_unchanged(options, sweep->curves.inputs, error);
     weft_options_destroy(options);
     return status;
 }
@@ -132,8 +152,8 @@ static weft_status describe_sweep(const Sweep *sweep, bool with_models, json_t *
             TRY(prediction_add(sweep->context, curve, sweep->monitor, entry, error));
     }
     TRY(outcome_describe_host(NULL, sweep->began, document, error));
-    json_t *work = json_pack("{so so}", "threads", json_count(sweep->threads), "resumed_points",
-                             json_count(sweep->resumed));
+    json_t *work = json_pack("{so so sO}", "threads", json_count(sweep->threads), "resumed_points",
+                             json_count(sweep->resumed), "inputs", sweep->curves.inputs);
     return json_object_update_new(json_object_get(document, "host"), work) == 0 ? WEFT_OK
                                                                                 : NO_MEMORY(error);
 }

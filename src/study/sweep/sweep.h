@@ -31,7 +31,8 @@ void sweep_close(Sweep *sweep);
 /* False if no job can start until another is given back, or if all are finished. */
 bool sweep_take(Sweep *sweep, SweepJob *job);
 
-/* Simulates a job on `threads` (0: as many as help). The caller destroys the result. */
+/* Simulates a job on `threads` (0: as many as help). The caller destroys the result, whether or not
+ * this succeeds. */
 weft_status sweep_run_job(const Sweep *sweep, SweepJob job, uint32_t threads,
                           const weft_monitor *monitor, weft_result **result, weft_error *error);
 
