@@ -67,10 +67,12 @@ static weft_status write_text(const json_t *check, FILE *stream, weft_error *err
 {
     (void)error;
     double vcs = json_number_at(check, "config.vcs");
-    fprintf(stream, "%s, %s routing, %.0f VC%s: %.0f routers, %.0f endpoints\n\n",
-            text_or(check, "config.topology", "?"), text_or(check, "config.routing", "?"), vcs,
-            vcs == 1 ? "" : "s", json_number_at(check, "routers"),
-            json_number_at(check, "endpoints"));
+    fputs(text_or(check, "config.topology", "?"), stream);
+    if (json_at(check, "config.faults"))
+        fprintf(stream, " with faults %s", text_or(check, "config.faults", "?"));
+    fprintf(stream, ", %s routing, %.0f VC%s: %.0f routers, %.0f endpoints\n\n",
+            text_or(check, "config.routing", "?"), vcs, vcs == 1 ? "" : "s",
+            json_number_at(check, "routers"), json_number_at(check, "endpoints"));
     write_verdict(check, stream);
     if (isnan(json_number_at(check, "diameter")))
         fputs("\ndiameter          none: some endpoints have no path between them\n", stream);

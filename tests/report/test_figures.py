@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import struct
 import unittest
 from xml.etree import ElementTree
@@ -94,6 +95,19 @@ class Figures(Drawing):
         for name in ["model.json", "sweep.json"]:
             self.assertLessEqual({"mine", "mine (refined model)"},
                                  set(self.texts(f"{name} --label mine")))
+
+    def test_curves_are_compared_at_one_load_and_on_one_scale(self):
+        sweep = self.sweep()
+        for curve, loads, busiest in zip(sweep["curves"], [(0.12, 0.2), (0.121, 0.24)], (0.3, 8)):
+            curve["saturation"] = None
+            for point, load in zip(curve["points"], loads):
+                point["offered"] = point["config"]["load"] = load
+                point["link_load"]["load"][0] = busiest
+        self.write("sweep.json", json.dumps(sweep))
+        self.weft("report sweep.json -o page.html --figure links")
+        page = (self.folder / "page.html").read_text()
+        self.assertEqual(re.findall(r"at load ([\d.]+)<", page), ["0.12", "0.121"])
+        self.assertEqual(len(re.findall(r"> *8</", page)), 2)
 
     def test_link_loads_as_csv(self):
         point = self.sweep()["curves"][1]["points"][1]

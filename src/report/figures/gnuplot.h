@@ -11,6 +11,7 @@ typedef struct Canvas {
     double width, height;      /* inches; a height of 0 leaves it to the figure */
     const char *title;         /* UTF-8, or NULL */
     unsigned serial;           /* keeps the ids of one page's figures apart */
+    double darkest_load;       /* a map's colour scale reaches at least this */
 } Canvas;
 
 /* An empty file with no name. The caller closes it. */

@@ -85,7 +85,7 @@ const char *link_map_caption(const json_t *run)
 }
 
 /* Samples of viridis, reversed: it darkens steadily, in grey print too. Idle is grey. */
-static void write_frame(const LinkMap *map, double busiest, const Canvas *canvas, FILE *script)
+static void write_frame(const LinkMap *map, const Canvas *canvas, FILE *script)
 {
     static const double margins = 1.45, below = 0.8;
     bool groups = map->kind == MAP_OF_GROUPS;
@@ -108,7 +108,7 @@ static void write_frame(const LinkMap *map, double busiest, const Canvas *canvas
     script_range(script, "xrange", -border, (double)map->columns - 1 + border);
     double top = (double)map->rows - 1 + border;
     script_range(script, "yrange", groups ? top : -border, groups ? -border : top);
-    script_range(script, "cbrange", 0, busiest > 1e-9 ? busiest : 1);
+    script_range(script, "cbrange", 0, canvas->darkest_load > 1e-9 ? canvas->darkest_load : 1);
 }
 
 static void write_arrow(const LinkMap *map, LoadedLink link, FILE *script)
@@ -134,7 +134,7 @@ static void write_arrows(const LinkMap *map, const LoadedLink *ranked, const Can
     for (long router = 0; router < map->columns * map->rows; router++)
         fprintf(script, "%ld %ld\n", router % map->columns, router / map->columns);
     fputs("END\n", script);
-    write_frame(map, ranked[0].load, canvas, script);
+    write_frame(map, canvas, script);
     fputs("plot $routers using 1:2:(0.13) with circles fillcolor '#b0b0b0' fillstyle solid "
           "noborder, $links with vectors head filled size first 0.2,28 fixed linecolor palette "
           "linewidth",
@@ -148,31 +148,55 @@ typedef struct Cell {
     double sum, highest, links;
 } Cell;
 
-static weft_status write_cells(const LinkMap *map, const Canvas *canvas, FILE *script,
-                               weft_error *error)
+/* NULL if memory runs out. */
+static Cell *fill_cells(const LinkMap *map)
 {
     Cell *cells = calloc((size_t)(map->columns * map->rows), sizeof *cells);
-    if (!cells)
-        return NO_MEMORY(error);
-    for (size_t i = 0; i < map->count; i++) {
+    for (size_t i = 0; cells && i < map->count; i++) {
         LoadedLink link = link_at(map, i);
         long group = map->group_routers;
         Cell *cell = &cells[group ? link.from / group * map->columns + link.to / group : link.from];
         *cell = (Cell){cell->sum + link.load, fmax(cell->highest, link.load), cell->links + 1};
     }
-    double busiest = 0;
+    return cells;
+}
+
+static double cell_load(const LinkMap *map, Cell cell)
+{
+    return map->group_routers ? cell.sum / fmax(cell.links, 1) : cell.highest;
+}
+
+weft_status link_map_widen_scale(const json_t *run, Canvas *canvas, weft_error *error)
+{
+    LinkMap map = plan_map(run);
+    if (map.kind == MAP_OF_RANKS)
+        return WEFT_OK;
+    Cell *cells = fill_cells(&map);
+    if (!cells)
+        return NO_MEMORY(error);
+    for (long i = 0; i < map.columns * map.rows; i++)
+        canvas->darkest_load = fmax(canvas->darkest_load, cell_load(&map, cells[i]));
+    free(cells);
+    return WEFT_OK;
+}
+
+static weft_status write_cells(const LinkMap *map, const Canvas *canvas, FILE *script,
+                               weft_error *error)
+{
+    Cell *cells = fill_cells(map);
+    if (!cells)
+        return NO_MEMORY(error);
     fputs("$cells << END\n", script);
     for (long i = 0; i < map->columns * map->rows; i++) {
         if (cells[i].links == 0)
             continue;
-        double load = map->group_routers ? cells[i].sum / cells[i].links : cells[i].highest;
-        busiest = fmax(busiest, load);
+        double load = cell_load(map, cells[i]);
         fprintf(script, "%ld %ld", i % map->columns, i / map->columns);
         script_row(script, 1, &load);
     }
     free(cells);
     fputs("END\n", script);
-    write_frame(map, busiest, canvas, script);
+    write_frame(map, canvas, script);
     fputs("plot $cells using 1:2:(0.47):(0.47):3 with boxxyerror fillcolor palette fillstyle solid "
           "noborder\n",
           script);
@@ -205,15 +229,17 @@ static int busiest_first(const void *left, const void *right)
 weft_status link_map_write(const json_t *run, const Canvas *canvas, FILE *script, weft_error *error)
 {
     LinkMap map = plan_map(run);
+    Canvas scaled = *canvas;
+    TRY(link_map_widen_scale(run, &scaled, error));
     if (map.kind == MAP_OF_ROUTERS || map.kind == MAP_OF_GROUPS)
-        return write_cells(&map, canvas, script, error);
+        return write_cells(&map, &scaled, script, error);
     LoadedLink *ranked = calloc(map.count, sizeof *ranked);
     if (!ranked)
         return NO_MEMORY(error);
     for (size_t i = 0; i < map.count; i++)
         ranked[i] = link_at(&map, i);
     qsort(ranked, map.count, sizeof *ranked, busiest_first);
-    (map.kind == MAP_OF_ARROWS ? write_arrows : write_ranks)(&map, ranked, canvas, script);
+    (map.kind == MAP_OF_ARROWS ? write_arrows : write_ranks)(&map, ranked, &scaled, script);
     free(ranked);
     return WEFT_OK;
 }

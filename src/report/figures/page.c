@@ -154,8 +154,19 @@ static weft_status write_charts(Page *page, unsigned kinds)
     return WEFT_OK;
 }
 
+static weft_status share_colour_scale(Page *page)
+{
+    for (size_t i = 0; i < page->set->count; i++) {
+        const ShownPoint *point = point_with(&page->set->curves[i], LINK_LOADS, page->load);
+        if (point)
+            TRY(link_map_widen_scale(point->result, &page->canvas, page->error));
+    }
+    return WEFT_OK;
+}
+
 static weft_status write_link_maps(Page *page)
 {
+    TRY(share_colour_scale(page));
     bool begun = false;
     for (size_t i = 0; i < page->set->count; i++) {
         char name[POINT_NAME_SIZE];

@@ -85,7 +85,7 @@ static weft_status write_drawing(const CurveSet *set, const weft_options *option
     if (typed_title && !title)
         return NO_MEMORY(error);
     Canvas canvas = {format, weft_options_real(options, "width"),
-                     weft_options_real(options, "height"), json_string_value(title), 0};
+                     weft_options_real(options, "height"), .title = json_string_value(title)};
     double load = load_for_details(set, options);
     unsigned kinds = asked_figures(options);
     weft_status status = format == WEFT_REPORT_HTML

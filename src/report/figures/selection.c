@@ -137,11 +137,9 @@ weft_status curve_set_select(CurveSet *set, const weft_options *options, weft_er
     return tell_labels_apart(set, weft_options_count(options, "label"), error);
 }
 
-double load_for_details(const CurveSet *set, const weft_options *options)
+static double highest_easy_load(const CurveSet *set)
 {
     static const double share_of_saturation = 0.9;
-    if (weft_options_count(options, "at-load"))
-        return weft_options_real(options, "at-load");
     double load = NAN;
     for (size_t i = 0; i < set->count; i++) {
         const ShownCurve *curve = &set->curves[i];
@@ -153,6 +151,37 @@ double load_for_details(const CurveSet *set, const weft_options *options)
         load = fmin(load, highest);
     }
     return isnan(load) ? 0 : load;
+}
+
+static bool all_curves_have(const CurveSet *set, double load)
+{
+    static const double tolerance = 0.05;
+    for (size_t i = 0; i < set->count; i++) {
+        const ShownCurve *curve = &set->curves[i];
+        bool near = curve->is_model;
+        for (size_t k = 0; k < curve->count; k++)
+            near |= fabs(curve->points[k].offered - load) <= tolerance * load;
+        if (!near)
+            return false;
+    }
+    return true;
+}
+
+/* Curves that chose their own loads are compared fairly only where these happen to meet. */
+double load_for_details(const CurveSet *set, const weft_options *options)
+{
+    if (weft_options_count(options, "at-load"))
+        return weft_options_real(options, "at-load");
+    double highest = highest_easy_load(set), shared = NAN;
+    for (size_t i = 0; i < set->count; i++) {
+        const ShownCurve *curve = &set->curves[i];
+        for (size_t k = 0; k < curve->count && !curve->is_model; k++) {
+            double load = curve->points[k].offered;
+            if (load <= highest && load >= highest / 2 && all_curves_have(set, load))
+                shared = fmax(shared, load);
+        }
+    }
+    return isnan(shared) ? highest : shared;
 }
 
 const ShownPoint *point_with(const ShownCurve *curve, const char *path, double load)
