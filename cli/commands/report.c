@@ -1,9 +1,8 @@
-#include "command.h"
+#include "report.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <weft/report.h>
 
 typedef struct Request {
     weft_report_source *sources;
@@ -12,7 +11,7 @@ typedef struct Request {
     weft_report_format format;
 } Request;
 
-static bool find_format(const char *path, weft_report_format *format)
+bool report_format_of(const char *path, weft_report_format *format)
 {
     static const struct {
         const char *extension;
@@ -56,12 +55,18 @@ static weft_status write_report(const void *subject, weft_format unused, FILE *s
 static int report(Invocation *invocation)
 {
     Request request = {.options = invocation->options};
-    if (invocation->operand_count == 0)
+    if (invocation->operand_count < 1)
         return report_usage("name the results to report on, as written by `weft sweep -o "
                             "sweep.json`, `weft run` or `weft model`");
-    if (!find_format(weft_options_text(invocation->options, "output"), &request.format))
+    if (!report_format_of(weft_options_text(invocation->options, "output"), &request.format))
         return report_usage("give -o FILE, ending in .html for a page, .svg, .pdf or .png for one "
                             "figure, or .csv for the load of each link");
+    weft_report_format given;
+    for (int i = 0; i < invocation->operand_count; i++)
+        if (report_format_of(invocation->operands[i], &given) && given == WEFT_REPORT_CSV)
+            return report_usage("%s: a report is made from JSON results, not CSV; a sweep keeps "
+                                "its own beside the table, as %s.json",
+                                invocation->operands[i], invocation->operands[i]);
     int status = load_sources(invocation, &request) == WEFT_OK
                      ? emit(invocation, write_report, &request)
                      : report_failure(invocation);

@@ -109,6 +109,15 @@ class Figures(Drawing):
         self.assertEqual(re.findall(r"at load ([\d.]+)<", page), ["0.12", "0.121"])
         self.assertEqual(len(re.findall(r"> *8</", page)), 2)
 
+    def test_the_summary_has_rough_saturation_and_finishing_time(self):
+        self.sweep()
+        self.weft("run --topology mesh:2x2 --workload incast -o work.json")
+        cycles = json.loads((self.folder / "work.json").read_text())["cycles"]
+        self.weft("report sweep.json work.json -o page.html --figure tail")
+        for cell in ("0.200 to 1.000", cycles):
+            self.assertIn(f">{cell}</td>", (self.folder / "page.html").read_text())
+        self.refused("report work.json -o a.svg --figure latency", "offered load")
+
     def test_link_loads_as_csv(self):
         point = self.sweep()["curves"][1]["points"][1]
         self.assertEqual(len(self.links("sweep.json")), 2 * 3 * 48)
@@ -170,6 +179,7 @@ class Refusals(Drawing):
         self.sweep()
         self.weft("check --topology mesh:2x2 -o check.json")
         self.refused("report -o page.html", "name the results")
+        self.refused("report table.csv -o page.html", "table.csv.json")
         self.refused("report sweep.json", "-o FILE")
         self.refused("report sweep.json -o page.doc", ".html")
         self.refused("report check.json -o page.html", "check.json is a weft-check/1")

@@ -94,6 +94,13 @@ class Sweep(WeftCase):
         self.assertIn(self.weft(SWEEP).stdout, shown)
         self.assertEqual(self.weft(f"{SWEEP} -o unseen.json").stderr, "")
 
+    def test_a_default_routing_that_varies_is_pointed_out(self):
+        words = f"sweep --topology mesh:3x3 {SHORT} --load 0.1 --faults none --faults links=1"
+        done = self.weft(words)
+        self.assertIn("dor or updown", done.stderr)
+        self.assertIn("B  faults:links=1:", done.stdout)
+        self.assertEqual(self.weft(f"{words} --routing updown").stderr, "")
+
     def test_awkward_names_stay_text(self):
         name = "=1+1 <script>'\"`touch x`$(touch y)\nline.txt"
         self.write(name, "0 1\n")
@@ -130,6 +137,7 @@ class Sweep(WeftCase):
         self.refused("sweep --topology mesh:4 --load 0.5:0.1:0.1 -o out.json", "--load")
         self.refused("sweep --topology torus:6x6 --faults links=1 --routing shortest -o out.json",
                      "can deadlock")
+        self.refused(f"{SWEEP} -o page.html", "weft report")
         self.assertEqual(list(self.folder.iterdir()), [])
 
 

@@ -14,6 +14,11 @@ bool point_is_stable(const ShownPoint *point)
     return strcmp(text_or(point->result, "status", ""), "ok") == 0;
 }
 
+bool saturation_is_rough(const ShownCurve *curve)
+{
+    return curve->unstable_from > 1.05 * curve->saturation;
+}
+
 const char *subject_part(const ShownCurve *curve, size_t part)
 {
     static const char *const names[SUBJECT_PARTS] = {"topology", "routing", "traffic"};
@@ -34,6 +39,7 @@ static weft_status add_curve(CurveSet *set, const char *source, const json_t *co
                                            .source = source,
                                            .config = config,
                                            .saturation = NAN,
+                                           .unstable_from = NAN,
                                            .peak_throughput = NAN,
                                            .number = set->count + 1};
     set->count++;
@@ -49,8 +55,9 @@ static weft_status add_point(ShownCurve *curve, const json_t *result, weft_error
 {
     if (!ARRAY_RESERVE(curve->points, curve->capacity, curve->count + 1))
         return NO_MEMORY(error);
-    curve->points[curve->count] =
-        (ShownPoint){result, json_number_at(result, "offered"), curve->count};
+    /* A workload's rate is an outcome of the run, not a load to plot against. */
+    double offered = json_at(result, "workload") ? NAN : json_number_at(result, "offered");
+    curve->points[curve->count] = (ShownPoint){result, offered, curve->count};
     curve->count++;
     return WEFT_OK;
 }
@@ -131,6 +138,7 @@ static weft_status add_sweep(CurveSet *set, const char *source, const json_t *sw
                       error));
         ShownCurve *curve = last_curve(set);
         curve->saturation = json_number_at(swept, "saturation");
+        curve->unstable_from = json_number_at(swept, "unstable_from");
         curve->peak_throughput = json_number_at(swept, "peak_throughput");
         if (json_is_string(json_at(swept, "command")) &&
             !(curve->command = json_copy(json_at(swept, "command"))))

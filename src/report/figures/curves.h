@@ -20,9 +20,9 @@ typedef struct ShownCurve {
     const json_t *config;
     ShownPoint *points; /* by rising load */
     size_t count, capacity;
-    double saturation, peak_throughput; /* NaN if unknown */
-    size_t number;                      /* from 1, among all the curves of the results */
-    size_t style;                       /* which a model shares with its simulation */
+    double saturation, unstable_from, peak_throughput; /* NaN if unknown */
+    size_t number; /* from 1, among all the curves of the results */
+    size_t style;  /* which a model shares with its simulation */
     bool is_model;
     bool follows_simulation; /* a model of the curve numbered one before */
     bool from_runs;          /* further runs may join it */
@@ -46,6 +46,9 @@ static inline const char *shown_label(const ShownCurve *curve)
 
 /* Only then does its latency mean anything. */
 bool point_is_stable(const ShownPoint *point);
+
+/* Whether the loads lay too far apart for `saturation` to stand as one figure. */
+bool saturation_is_rough(const ShownCurve *curve);
 
 /* What a curve is about: its topology, routing, and traffic or workload. */
 enum { SUBJECT_PARTS = 3 };

@@ -205,6 +205,7 @@ static weft_status is_curve(const json_t *curve, weft_error *error)
     TRY(required(curve, "label", is_text, error));
     TRY(optional(curve, "command", is_text, error));
     TRY(optional(curve, "saturation", is_measure, error));
+    TRY(optional(curve, "unstable_from", is_measure, error));
     TRY(optional(curve, "peak_throughput", is_measure, error));
     TRY(optional(curve, "model", refuse_damaged_model, error));
     return list_of(curve, "points", ANY_LENGTH, refuse_damaged_run, error);

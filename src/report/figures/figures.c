@@ -36,7 +36,7 @@ static void trace_latency(const Figure *figure, const CurveSet *set, size_t inde
     Mark mark = curve->is_model ? MARK_LINE : has_model ? MARK_SYMBOLS : MARK_LINE_AND_SYMBOLS;
     double least = NAN;
     chart_begin_line(chart, shown_label(curve), curve->style, mark,
-                     curve->is_model ? NAN : curve->saturation);
+                     curve->is_model || saturation_is_rough(curve) ? NAN : curve->saturation);
     for (const ShownPoint *point = curve->points; point != curve->points + curve->count; point++) {
         double latency = json_number_at(point->result, "latency.mean");
         if (!point_is_stable(point))

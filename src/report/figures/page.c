@@ -88,7 +88,14 @@ static void write_curve_name(const ShownCurve *curve, FILE *stream)
     write_text(shown_label(curve), stream);
 }
 
-static void write_summary_row(const ShownCurve *curve, FILE *stream)
+/* NaN unless the curve is a workload that finished. */
+static double finishing_time(const ShownCurve *curve)
+{
+    const json_t *run = curve->count ? curve->points->result : NULL;
+    return json_is_true(json_at(run, "workload.finished")) ? json_number_at(run, "cycles") : NAN;
+}
+
+static void write_summary_row(const ShownCurve *curve, bool with_time, FILE *stream)
 {
     fprintf(stream, "<tr><td>%zu</td><td><a href=\"#curve-%zu\">", curve->number, curve->number);
     write_curve_name(curve, stream);
@@ -98,22 +105,33 @@ static void write_summary_row(const ShownCurve *curve, FILE *stream)
     bool stable = curve->count && point_is_stable(curve->points);
     write_number_cell(stable ? json_number_at(curve->points->result, "latency.mean") : NAN, 1,
                       stream);
-    write_number_cell(curve->saturation, 3, stream);
+    if (saturation_is_rough(curve))
+        fprintf(stream, "<td class=\"number\">%.3f to %.3f</td>", curve->saturation,
+                curve->unstable_from);
+    else
+        write_number_cell(curve->saturation, 3, stream);
     write_number_cell(curve->peak_throughput, 3, stream);
+    if (with_time)
+        write_number_cell(finishing_time(curve), 0, stream);
     fputs("</tr>\n", stream);
 }
 
 static void write_summary(const CurveSet *set, FILE *stream)
 {
+    bool with_time = false;
+    for (size_t i = 0; i < set->count; i++)
+        with_time |= !isnan(finishing_time(&set->curves[i]));
     fputs("<div class=\"table\"><table>\n<thead><tr><th>#</th><th>Curve</th><th>Topology</th>"
           "<th>Routing</th><th>Traffic</th>",
           stream);
     write_number_heading("Latency", "at lowest load, cycles", stream);
     write_number_heading("Saturation", "flits/endpoint/cycle", stream);
     write_number_heading("Peak throughput", "flits/endpoint/cycle", stream);
+    if (with_time)
+        write_number_heading("Finishing time", "cycles", stream);
     fputs("</tr></thead>\n", stream);
     for (size_t i = 0; i < set->count; i++)
-        write_summary_row(&set->curves[i], stream);
+        write_summary_row(&set->curves[i], with_time, stream);
     fputs("</table></div>\n", stream);
 }
 

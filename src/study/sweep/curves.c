@@ -219,6 +219,24 @@ static void warn_once(void *user, const char *message)
     weft_fail(&builder->last_warning, WEFT_OK, "%s", message);
 }
 
+/* Faults change the default routing, which would pass for their own effect. */
+static void warn_of_unlike_routings(const Builder *builder, const Curve *curve,
+                                    const weft_monitor *monitor)
+{
+    if (curve == builder->curves->list || weft_options_count(builder->options, "routing") > 0)
+        return;
+    const weft_options *before = curve[-1].options, *now = curve->options;
+    const char *routing = weft_options_text(now, "routing"),
+               *other = weft_options_text(before, "routing");
+    if (strcmp(weft_options_text(now, "topology"), weft_options_text(before, "topology")) == 0 &&
+        strcmp(routing, other) != 0)
+        monitor_warn(monitor,
+                     "the curves also differ in their default routing, %s or %s; give --routing to "
+                     "compare like with like",
+                     strcmp(routing, other) < 0 ? routing : other,
+                     strcmp(routing, other) < 0 ? other : routing);
+}
+
 /* What holds at a curve's highest load holds at the others. */
 static weft_status build_curve(Builder *builder, size_t index, const weft_options *chosen,
                                weft_error *error)
@@ -238,6 +256,7 @@ static weft_status build_curve(Builder *builder, size_t index, const weft_option
                              : NO_MEMORY(error);
     setup_destroy(&setup);
     TRY(status);
+    warn_of_unlike_routings(builder, curve, &monitor);
     return inputs_note(curve->options, builder->curves->inputs, error);
 }
 

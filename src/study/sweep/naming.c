@@ -52,7 +52,7 @@ json_t *curve_label(const weft_options *sweep, const weft_options *chosen,
         if (option->value.kind == WEFT_SPEC)
             fprintf(stream, "%s%s", separator, value);
         else
-            fprintf(stream, "%s%s=%s", separator, name, value);
+            fprintf(stream, "%s%s%c%s", separator, name, strchr(value, '=') ? ':' : '=', value);
         separator = " ";
     }
     if (!*separator)
