@@ -3,7 +3,7 @@
 
     CNSIM=path/to/ChipletNetworkSim bench/cnsim_speed.py [ROUNDS]
 
-Both run on one thread, with two VCs of 20 flits, for the same cycles; the least time of the
+Both run on one thread, with the same VCs of 20 flits, for the same cycles; the least time of the
 interleaved rounds counts. CNSim always sweeps, so it is ended as it prints its first load. The
 exit status is 1 unless weft is ahead on every row.
 """
@@ -28,6 +28,7 @@ class Case:
     flits: int
     load: float
     cycles: int
+    vcs: int = 2
 
 
 CASES = [
@@ -35,14 +36,14 @@ CASES = [
     Case("8x8 mesh, 1 flit, 0.15", 8, 1, 0.15, 60000),
     Case("16x16 mesh, 5 flits, 0.15", 16, 5, 0.15, 20000),
     Case("16x16 mesh, 16 flits, 0.1", 16, 16, 0.1, 30000),
-    Case("1056 dragonfly, 5 flits, 0.3", 0, 5, 0.3, 4000),
+    Case("1056 dragonfly, 5 flits, 0.3", 0, 5, 0.3, 4000, vcs=3),  # CNSim jams with two
 ]
 
 
 def cnsim_config(case: Case) -> str:
     network = (f"topology = SingleChipMesh\nscale = {case.side}\nrouting_algorithm = XY"
                if case.side else "topology = DragonflySW\nsw_radix = 16\nrouting_algorithm = MIN")
-    return (f"[Network]\n{network}\nbuffer_size = 20\nvc_number = 2\n"
+    return (f"[Network]\n{network}\nbuffer_size = 20\nvc_number = {case.vcs}\n"
             f"[Workload]\ntraffic = uniform\npacket_length = {case.flits}\n"
             f"[Simulation]\ninjection_increment = {case.load}\nsimulation_time = {case.cycles}\n"
             "threads = 1\ntimeout_threshold = 100000\n"
@@ -75,8 +76,8 @@ def time_cnsim(case: Case) -> tuple[float, float]:
 def time_weft(case: Case) -> tuple[float, float]:
     network = (f"mesh:{case.side}x{case.side}" if case.side else
                "dragonfly:p=4,a=8,h=4 --link-latency 4 --global-latency 4 --global-buffer 20")
-    done = run(f"--topology {network} --vcs 2 --buffer 20 --packet-size {case.flits} "
-               f"--load {case.load} --threads 1 "
+    done = run(f"--topology {network} --vcs {case.vcs} --buffer 20 "
+               f"--packet-size {case.flits} --load {case.load} --threads 1 "
                f"{for_cycles(int(case.cycles * (1 + WARM_UP_SHARE)))}")
     return done.nanoseconds_a_hop, done.result["hops"] + 1
 
@@ -88,7 +89,7 @@ def main() -> int:
     for case in CASES:
         timings = [(time_cnsim(case), time_weft(case)) for _ in range(rounds)]
         (theirs, their_routers), (ours, our_routers) = (min(side) for side in zip(*timings))
-        if abs(their_routers / our_routers - 1) > 0.03:
+        if not abs(their_routers / our_routers - 1) < 0.03:
             sys.exit(f"{case.name}: paths of {their_routers} and {our_routers} routers differ")
         ahead &= ours < theirs
         print(f"| {case.name} | {theirs:.1f} | {ours:.1f} | {theirs / ours:.2f} |", flush=True)

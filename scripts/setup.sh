@@ -26,6 +26,7 @@ test_packages=(
     'chromium:command -v chromium'
     'dpkg-dev:command -v dpkg-shlibdeps'
     'file:command -v file'
+    'time:type -P time'
     'clang-format:command -v clang-format'
     'clang-tidy:command -v clang-tidy'
     'libomp-dev:has_header omp.h clang'

@@ -59,11 +59,6 @@ static void start_packets(Tile *tile)
     }
 }
 
-static uint32_t idle_vcs(const Tile *tile, const Port *port, uint32_t vcs)
-{
-    return vcs & ~port->held ? open_vcs(port, vcs, buffer_of(tile, port)) : 0;
-}
-
 static uint32_t draw_below(const Tile *tile, const InputVc *vc, uint32_t count)
 {
     if (count == 1)
@@ -88,27 +83,21 @@ static uint32_t nth_vc(uint32_t vcs, uint32_t n)
     return vcs & -vcs;
 }
 
-/* Narrows a request to one VC, drawn from all idle adaptive VCs or else all idle escape VCs. */
-static bool draw_hop(Tile *tile, Request *request, unsigned count, bool adaptive)
+/* Narrows a request to one VC, drawn from all those that its candidates have open. */
+static bool draw_hop(Tile *tile, Request *request)
 {
     const Sim *sim = tile->sim;
-    const weft_hop *hops = tile->worker->hops;
-    const Port *input = port_of(request->vc, sim->block_mask);
-    const uint32_t *masks = sim->vc_masks[front_packet(tile, request->vc)->kind];
-    uint32_t idle[WEFT_MAX_HOPS], total = 0;
-    for (unsigned i = 0; i < count; i++) {
-        const Port *output = sibling_port(sim, input, hops[i].port);
-        idle[i] = is_adaptive(sim, hops[i]) == adaptive
-                      ? idle_vcs(tile, output, masks[hops[i].vc_set])
-                      : 0;
-        total += count_vcs(idle[i]);
-    }
+    uint32_t open[WEFT_MAX_HOPS], total = 0;
+    unsigned count = open_candidates(tile, request, open);
+    for (unsigned i = 0; i < count; i++)
+        total += count_vcs(open[i]);
     uint32_t drawn = total ? draw_below(tile, request->vc, total) : 0;
-    for (unsigned i = 0; total && i < count; drawn -= count_vcs(idle[i++])) {
-        if (drawn < count_vcs(idle[i])) {
-            request->hop = hops[i];
-            request->output = sibling_port(sim, input, hops[i].port);
-            request->vcs = nth_vc(idle[i], drawn);
+    for (unsigned i = 0; i < count; drawn -= count_vcs(open[i++])) {
+        if (drawn < count_vcs(open[i])) {
+            request->hop = tile->worker->hops[i];
+            request->output =
+                sibling_port(sim, port_of(request->vc, sim->block_mask), request->hop.port);
+            request->vcs = nth_vc(open[i], drawn);
             commit_hop(tile, request);
             announce_head(tile, request->vc, request->output);
             return true;
@@ -130,11 +119,10 @@ static bool ends_route(const Tile *tile, const Request *request)
 static bool try_request(Tile *tile, Request *request)
 {
     if (request->chooses_again) {
-        unsigned count = candidates_of(tile, request->vc);
-        if (!draw_hop(tile, request, count, true) && !draw_hop(tile, request, count, false))
+        if (!draw_hop(tile, request))
             return false;
     } else {
-        uint32_t idle = idle_vcs(tile, request->output, request->vcs);
+        uint32_t idle = open_vcs(request->output, request->vcs, buffer_of(tile, request->output));
         if (!idle)
             return false;
         request->vcs = nth_vc(idle, draw_below(tile, request->vc, count_vcs(idle)));

@@ -32,15 +32,15 @@ unsigned candidates_of(Tile *tile, const InputVc *vc)
                            front_packet(tile, vc), tile->worker->hops);
 }
 
-static weft_hop choose_hop(Tile *tile, const InputVc *vc, const weft_hop *hops, unsigned count)
+static unsigned choose_hop(Tile *tile, const InputVc *vc, const weft_hop *hops, unsigned count)
 {
     const SimConfig *config = &tile->sim->config;
     const weft_packet *packet = front_packet(tile, vc);
     if (!config->routing->descriptor->choose)
-        return hops[weft_random_below(random_for_packet(config->seed, RANDOM_ALLOCATION, packet, 0),
-                                      count)];
+        return weft_random_below(random_for_packet(config->seed, RANDOM_ALLOCATION, packet, 0),
+                                 count);
     weft_router view = view_of(tile, slot_of(tile, vc));
-    return hops[config->routing->descriptor->choose(config->routing, &view, packet, hops, count)];
+    return config->routing->descriptor->choose(config->routing, &view, packet, hops, count);
 }
 
 HOT void take_hop(weft_packet *packet, weft_hop hop)
@@ -62,19 +62,18 @@ HOT void route_each(Tile *tile, Request *request, bool simple)
         weft_packet *packet = front_packet(tile, vc);
         if (plans && (!simple || packet->hops == 0 || packet->target == input->router))
             follow_plan(tile, input, packet);
-        request->chooses_again = request->adaptive = false;
+        request->chooses_again = false;
         if (packet->target == input->router) {
             request->output = sibling_port(
                 sim, input, topology_ejection(sim->topology, packet->destination).port);
             request->vcs = sim->eject_masks[packet->kind][packet->phase];
         } else if (!simple && routing->adaptive_sets) {
             request->chooses_again = true;
+            request->known_count = 0;
             continue;
         } else {
             unsigned count = find_candidates(routing, input, packet, hops);
-            const weft_hop *hop = hops;
-            if (count > 1)
-                hops[0] = choose_hop(tile, vc, hops, count);
+            const weft_hop *hop = count > 1 ? &hops[choose_hop(tile, vc, hops, count)] : hops;
             request->output = sibling_port(sim, input, hop->port);
             request->vcs = sim->vc_masks[packet->kind][hop->vc_set];
             take_hop(packet, *hop);
@@ -113,39 +112,60 @@ void finish_slow_routing(Tile *tile)
     }
 }
 
-/* Keeps the adaptive hops that have a VC to give or, if there are none, such escape hops. */
-static unsigned keep_open_hops(Tile *tile, const InputVc *vc, weft_hop *hops, unsigned count)
-{
-    const Sim *sim = tile->sim;
-    const Port *input = port_of(vc, sim->block_mask);
-    const uint32_t *masks = sim->vc_masks[front_packet(tile, vc)->kind];
-    unsigned kept = 0;
-    bool kept_adaptive = false;
-    for (unsigned i = 0; i < count; i++) {
-        const Port *output = sibling_port(sim, input, hops[i].port);
-        uint32_t vcs = masks[hops[i].vc_set] & ~output->held;
-        bool adaptive = is_adaptive(sim, hops[i]);
-        if (!vcs || (kept_adaptive && !adaptive) ||
-            !open_vcs(output, vcs, room_needed(tile, vc, output, adaptive)))
-            continue;
-        if (adaptive && !kept_adaptive)
-            kept = 0;
-        kept_adaptive = adaptive;
-        hops[kept++] = hops[i];
-    }
-    return kept;
-}
-
-static void choose_open_hop(Tile *tile, Request *request)
+unsigned open_candidates(Tile *tile, Request *request, uint32_t *open)
 {
     const Sim *sim = tile->sim;
     const InputVc *vc = request->vc;
-    weft_hop *hops = tile->worker->hops;
-    unsigned count = keep_open_hops(tile, vc, hops, candidates_of(tile, vc));
-    request->hop = count > 1 ? choose_hop(tile, vc, hops, count) : hops[0];
-    request->output = sibling_port(sim, port_of(vc, sim->block_mask), request->hop.port);
-    request->vcs = count ? sim->vc_masks[front_packet(tile, vc)->kind][request->hop.vc_set] : 0;
-    request->adaptive = is_adaptive(sim, request->hop);
+    weft_hop *kept = tile->worker->hops;
+    const weft_hop *hops = request->known;
+    unsigned count = request->known_count;
+    if (count == 0) {
+        count = candidates_of(tile, vc);
+        hops = kept;
+        if (count <= KNOWN_HOPS) {
+            memcpy(request->known, hops, sizeof request->known);
+            request->known_count = (uint8_t)count;
+        }
+    }
+    const Port *input = port_of(vc, sim->block_mask);
+    const uint32_t *masks = sim->vc_masks[front_packet(tile, vc)->kind];
+    unsigned kept_count = 0;
+    bool kept_adaptive = false;
+    for (const weft_hop *hop = hops; hop < hops + count; hop++) {
+        const Port *output = sibling_port(sim, input, hop->port);
+        uint32_t vcs = masks[hop->vc_set] & ~output->held;
+        bool adaptive = is_adaptive(sim, *hop);
+        if (!vcs || (kept_adaptive && !adaptive))
+            continue;
+        vcs = open_vcs(output, vcs, room_needed(tile, vc, output, adaptive));
+        if (!vcs)
+            continue;
+        if (adaptive && !kept_adaptive)
+            kept_count = 0;
+        kept_adaptive = adaptive;
+        open[kept_count] = vcs;
+        kept[kept_count++] = *hop;
+    }
+    return kept_count;
+}
+
+/* Leaves in the request only VCs that it can be granted now. */
+static void choose_open_hop(Tile *tile, Request *request)
+{
+    const Sim *sim = tile->sim;
+    Port *input = port_of(request->vc, sim->block_mask);
+    const weft_hop *hops = tile->worker->hops;
+    uint32_t open[WEFT_MAX_HOPS];
+    unsigned count = open_candidates(tile, request, open);
+    if (count == 0) {
+        request->output = input;
+        request->vcs = 0;
+        return;
+    }
+    unsigned chosen = count > 1 ? choose_hop(tile, request->vc, hops, count) : 0;
+    request->hop = hops[chosen];
+    request->output = sibling_port(sim, input, request->hop.port);
+    request->vcs = open[chosen];
 }
 
 void choose_again(Tile *tile)

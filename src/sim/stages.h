@@ -48,6 +48,10 @@ void choose_again(Tile *tile);
 /* The hops open to a head that is not at its target, in the worker's `hops`. */
 unsigned candidates_of(Tile *tile, const InputVc *vc);
 
+/* Leaves in the worker's `hops` the adaptive ones that have a VC to give or, if there are none,
+   such escape hops, and in `open` those VCs. */
+unsigned open_candidates(Tile *tile, Request *request, uint32_t *open);
+
 /* Applies a hop that was chosen again, once it is granted. */
 void commit_hop(Tile *tile, const Request *request);
 
@@ -61,10 +65,24 @@ void allocate_vcs(Tile *tile);
 void finish_slow_grants(Tile *tile);
 
 /* The credits that a VC of `output` needs before this head may have it. */
-uint32_t room_needed(const Tile *tile, const InputVc *vc, const Port *output, bool adaptive);
+HOT uint32_t room_needed(const Tile *tile, const InputVc *vc, const Port *output, bool adaptive)
+{
+    const SimRouter *router = &tile->sim->config.router;
+    if (router->wait_for_tail_credit)
+        return buffer_of(tile, output);
+    if (router->cut_through || adaptive)
+        return (uint32_t)earlier_of(front_packet(tile, vc)->flits, buffer_of(tile, output));
+    return router->vc_needs_credit;
+}
 
 /* Those of `vcs` that no packet holds and that have `room` credits. */
-uint32_t open_vcs(const Port *output, uint32_t vcs, uint32_t room);
+HOT uint32_t open_vcs(const Port *output, uint32_t vcs, uint32_t room)
+{
+    uint32_t open = vcs & ~output->held;
+    for (uint32_t rest = room ? open : 0; rest; rest &= rest - 1)
+        open ^= rest & -rest & -(uint32_t)(output->vcs[__builtin_ctz(rest)].output.credits < room);
+    return open;
+}
 
 /* The higher wins. */
 uint32_t packet_priority(const Tile *tile, const weft_packet *packet, uint32_t here_since);

@@ -13,6 +13,8 @@ typedef struct VcList {
     size_t count;
 } VcList;
 
+enum { KNOWN_HOPS = 6 };
+
 /* A routed head that waits for an output VC. */
 typedef struct Request {
     InputVc *vc;
@@ -23,7 +25,9 @@ typedef struct Request {
     uint32_t due;   /* the end of a stage that takes several cycles */
     weft_hop hop;
     bool chooses_again;
-    bool adaptive; /* its VCs must be empty or have room for the whole packet */
+    /* Its candidates, if there are few, since it may ask for many steps. */
+    uint8_t known_count;
+    weft_hop known[KNOWN_HOPS];
 } Request;
 
 typedef struct RequestList {

@@ -2,25 +2,6 @@
    falls apart into one small contest an output, and most contests have a single bidder. */
 #include "sim/stages.h"
 
-uint32_t room_needed(const Tile *tile, const InputVc *vc, const Port *output, bool adaptive)
-{
-    const SimRouter *router = &tile->sim->config.router;
-    if (router->wait_for_tail_credit)
-        return buffer_of(tile, output);
-    if (router->cut_through || adaptive)
-        return (uint32_t)earlier_of(front_packet(tile, vc)->flits, buffer_of(tile, output));
-    return router->vc_needs_credit;
-}
-
-uint32_t open_vcs(const Port *output, uint32_t vcs, uint32_t room)
-{
-    uint32_t open = vcs & ~output->held;
-    for (uint32_t rest = room ? open : 0; rest; rest &= rest - 1)
-        if (output->vcs[__builtin_ctz(rest)].output.credits < room)
-            open &= ~(rest & -rest);
-    return open;
-}
-
 uint32_t packet_priority(const Tile *tile, const weft_packet *packet, uint32_t here_since)
 {
     const Sim *sim = tile->sim;
@@ -152,9 +133,9 @@ HOT void find_rivals(Tile *tile, Request *requests, uint32_t count, bool plain)
         Request *request = &requests[i];
         Port *port = request->output;
         request->open = request->vcs & ~port->held;
-        if (!plain && request->open)
-            request->open = open_vcs(port, request->open,
-                                     room_needed(tile, request->vc, port, request->adaptive));
+        if (!plain && request->open && !request->chooses_again)
+            request->open =
+                open_vcs(port, request->open, room_needed(tile, request->vc, port, false));
         if (!request->open)
             continue;
         if (!plain && tile->sim->config.router.speculative)
