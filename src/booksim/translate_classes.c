@@ -1,6 +1,7 @@
 /* BookSim's traffic classes: plain options if there is one without replies, else --class. */
 #include "booksim/translate.h"
 #include "core/error.h"
+#include "core/memory_stream.h"
 #include "core/options.h"
 #include "core/text.h"
 #include "traffic/sizes.h"
@@ -249,7 +250,7 @@ static weft_status add_option(const Translation *translation, Setting setting,
     if (!spec)
         return NO_MEMORY(error);
     weft_status status = setting.write(translation, traffic_class, spec, error);
-    if (fclose(spec) != 0 && status == WEFT_OK)
+    if (!memory_stream_close(spec, &value) && status == WEFT_OK)
         status = NO_MEMORY(error);
     if (status == WEFT_OK)
         status = weft_options_add(translation->options, setting.name, value, error);

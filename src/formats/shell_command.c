@@ -1,5 +1,6 @@
 #include "formats/shell_command.h"
 
+#include "core/memory_stream.h"
 #include "core/text.h"
 
 #include <stdlib.h>
@@ -66,8 +67,7 @@ json_t *shell_command(const char *verb, const json_t *config)
         for (size_t i = 0; i < json_array_size(value); i++)
             write_option(json_object_iter_key(at), json_array_get(value, i), true, stream);
     }
-    bool written = !ferror(stream);
-    json_t *command = fclose(stream) == 0 && written ? json_string(text) : NULL;
+    json_t *command = memory_stream_close(stream, &text) ? json_string(text) : NULL;
     free(text);
     return command;
 }

@@ -16,11 +16,12 @@ json_t *schedule_header_json(const weft_schedule *schedule, const char *format)
 {
     const ScheduleHeader *header = &schedule->header;
     char spec[SCHEDULE_SPEC_SIZE];
-    return json_pack("{ss ss ss sI ss sI sb ss*}", "format", format, "topology",
-                     schedule_network_spec(&header->network, spec), "collective",
-                     header->broadcast ? "broadcast" : "alltoall", "root", (json_int_t)header->root,
-                     "switching", switching_name(header->circuit), "ports",
-                     (json_int_t)header->ports, "buffering", header->buffering, "method",
+    /* Given a text, `s*` would also leave it out when memory fails. */
+    return json_pack(schedule->method ? "{ss ss ss sI ss sI sb ss}" : "{ss ss ss sI ss sI sb}",
+                     "format", format, "topology", schedule_network_spec(&header->network, spec),
+                     "collective", header->broadcast ? "broadcast" : "alltoall", "root",
+                     (json_int_t)header->root, "switching", switching_name(header->circuit),
+                     "ports", (json_int_t)header->ports, "buffering", header->buffering, "method",
                      schedule->method);
 }
 

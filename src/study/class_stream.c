@@ -2,6 +2,7 @@
 
 #include "core/context.h"
 #include "core/error.h"
+#include "core/memory_stream.h"
 #include "core/options.h"
 #include "core/text.h"
 
@@ -79,7 +80,7 @@ weft_status class_stream_create(Setup *setup, const ClassSpec *spec, unsigned in
         status = build(setup, spec, index, options, sizes, error);
     if (status == WEFT_OK)
         status = write_back(setup, spec, options, text, error);
-    if (text && fclose(text) != 0 && status == WEFT_OK)
+    if (text && !memory_stream_close(text, canonical) && status == WEFT_OK)
         status = NO_MEMORY(error);
     weft_options_destroy(options);
     return status;

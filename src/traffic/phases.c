@@ -2,6 +2,7 @@
 
 #include "core/array.h"
 #include "core/error.h"
+#include "core/memory_stream.h"
 #include "core/options.h"
 #include "core/text.h"
 #include "traffic/list.h"
@@ -97,7 +98,7 @@ static weft_status add_later_phases(TrafficPhases *phases, weft_options *options
         next = cut_item(item);
         status = add_phase(phases, item, options_base(options, "phases"), spelling, error);
     }
-    if (spelling && fclose(spelling) != 0)
+    if (spelling && !memory_stream_close(spelling, &canonical))
         status = NO_MEMORY(error);
     if (status == WEFT_OK)
         status = weft_options_set(options, "phases", canonical, error);

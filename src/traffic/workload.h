@@ -53,7 +53,8 @@ struct Workload {
     void *data;
 };
 
-#define WORKLOAD(name, help, parameters) .about = {WEFT_ABI, WEFT_WORKLOAD, name, help, parameters}
+#define WORKLOAD(name, help, parameters)                                                           \
+    .about = {WEFT_ABI, WEFT_WORKLOAD, name, help, parameters, NULL}
 
 /* The parameter that says how many ranks take part, and its value. */
 #define RANKS_PARAMETER                                                                            \

@@ -1,6 +1,7 @@
 #include "report/figures/page.h"
 
 #include "core/error.h"
+#include "core/memory_stream.h"
 #include "report/fields.h"
 #include "report/figures/chart.h"
 #include "report/figures/figures.h"
@@ -148,7 +149,7 @@ static weft_status write_figure(Page *page, FigureKind kind, const CurveSet *set
     page->canvas.serial++;
     weft_status status =
         figure_draw(kind, set, page->load, &page->canvas, aside, &drawn, page->error);
-    if (fclose(aside) != 0 && status == WEFT_OK)
+    if (!memory_stream_close(aside, &svg) && status == WEFT_OK)
         status = NO_MEMORY(page->error);
     if (status == WEFT_OK && drawn) {
         fputs("<figure>\n", page->stream);

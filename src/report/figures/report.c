@@ -1,5 +1,6 @@
 /* From results and options to a page, a figure or a table of link loads. */
 #include "core/error.h"
+#include "core/memory_stream.h"
 #include "core/text.h"
 #include "formats/csv.h"
 #include "report/figures/figures.h"
@@ -105,8 +106,7 @@ static weft_status write_whole_drawing(const CurveSet *set, const weft_options *
     if (!draft)
         return NO_MEMORY(error);
     weft_status status = write_drawing(set, options, format, draft, error);
-    bool complete = !ferror(draft);
-    if ((fclose(draft) != 0 || !complete) && status == WEFT_OK)
+    if (!memory_stream_close(draft, &bytes) && status == WEFT_OK)
         status = NO_MEMORY(error);
     if (status == WEFT_OK) {
         fwrite(bytes, 1, size, stream);

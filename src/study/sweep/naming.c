@@ -1,5 +1,6 @@
 #include "study/sweep/naming.h"
 
+#include "core/memory_stream.h"
 #include "formats/shell_command.h"
 #include "study/setup.h"
 
@@ -30,7 +31,7 @@ bool option_is_respelt(const weft_option *option)
 /* Closes a memory stream and gives its text. */
 static json_t *finish_text(FILE *stream, char **text)
 {
-    json_t *string = fclose(stream) == 0 ? json_user_text(*text) : NULL;
+    json_t *string = memory_stream_close(stream, text) ? json_user_text(*text) : NULL;
     free(*text);
     return string;
 }

@@ -7,7 +7,8 @@
 #include "traffic/choice.h"
 #include "traffic/pattern.h"
 
-#define PATTERN(name, help, parameters) .about = {WEFT_ABI, WEFT_PATTERN, name, help, parameters}
+#define PATTERN(name, help, parameters)                                                            \
+    .about = {WEFT_ABI, WEFT_PATTERN, name, help, parameters, NULL}
 
 /* Makes a copy of `data` the pattern's own. */
 weft_status pattern_keep(weft_pattern *pattern, const void *data, size_t size, weft_error *error);
