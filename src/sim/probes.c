@@ -30,21 +30,31 @@ void watch_flit(Tile *tile, const InputVc *vc, const Port *output)
     }
 }
 
-/* Links with no VC in use are not counted, since an idle tile takes no samples. */
+static uint32_t vcs_in_use(const Tile *tile, uint32_t block)
+{
+    const SimRouter *router = &tile->sim->config.router;
+    const Port *port = block_at(tile, block);
+    if (!port->flit_delay || tile->to_endpoint[block])
+        return 0;
+    uint32_t room = router->wait_for_tail_credit ? tile->buffers[block] : 0;
+    uint32_t open = open_vcs(port, UINT32_MAX >> (WEFT_MAX_VCS - router->vcs), room);
+    return router->vcs - (uint32_t)__builtin_popcount(open);
+}
+
+bool has_vcs_in_use(const Tile *tile)
+{
+    for (uint32_t i = 0; i < tile->router_blocks; i++)
+        if (vcs_in_use(tile, i))
+            return true;
+    return false;
+}
+
+/* An idle tile takes no samples, so the count of links with no VC in use is not to be trusted. */
 void sample_vc_occupancy(Tile *tile)
 {
-    const Sim *sim = tile->sim;
-    const SimRouter *router = &sim->config.router;
-    if (!sim->window.open || tile->now % OCCUPANCY_PERIOD != 0)
-        return;
-    for (uint32_t i = 0; i < tile->router_blocks; i++) {
-        const Port *port = block_at(tile, i);
-        if (!port->flit_delay || tile->to_endpoint[i])
-            continue;
-        uint32_t room = router->wait_for_tail_credit ? tile->buffers[i] : 0;
-        uint32_t open = open_vcs(port, UINT32_MAX >> (WEFT_MAX_VCS - router->vcs), room);
-        tile->worker->busy_links[router->vcs - (uint32_t)__builtin_popcount(open)]++;
-    }
+    if (tile->sim->window.open && tile->now % OCCUPANCY_PERIOD == 0)
+        for (uint32_t i = 0; i < tile->router_blocks; i++)
+            tile->worker->busy_links[vcs_in_use(tile, i)]++;
 }
 
 SimBin *series_bin(Tile *tile, uint64_t cycle)

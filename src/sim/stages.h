@@ -134,6 +134,7 @@ HOT weft_router view_of(Tile *tile, uint32_t slot)
 
 /* probes.c: what is measured only on request. */
 void watch_flit(Tile *tile, const InputVc *vc, const Port *output);
+bool has_vcs_in_use(const Tile *tile);
 void sample_vc_occupancy(Tile *tile);
 SimBin *series_bin(Tile *tile, uint64_t cycle);
 enum { OCCUPANCY_PERIOD = 7 };

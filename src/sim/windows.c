@@ -12,7 +12,8 @@ static bool is_busy(const Tile *tile)
 {
     return tile->last_event >= tile->now || tile->ready.count || tile->awake.count ||
            tile->heads.count || tile->requests.count || tile->routing.count ||
-           tile->granting.count || tile->sim->never_idle;
+           tile->granting.count || tile->sim->never_idle ||
+           (tile->sim->config.probes.vc_occupancy && has_vcs_in_use(tile));
 }
 
 /* The first cycle, from now on, in which the tile may have something to do. */

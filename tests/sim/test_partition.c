@@ -201,6 +201,32 @@ static void replies_on_subnets_are_the_same_however_cut(void **state)
     sim_case_destroy(&test);
 }
 
+/* A tile that holds only the middle of a blocked packet has no event, but its VCs are in use. */
+static void vc_occupancy_is_the_same_however_cut(void **state)
+{
+    (void)state;
+    SimCase test = sim_case_create(
+        options_from("topology=mesh:12 traffic=hotspot:0 packet-size=64 load=0.06"));
+    uint64_t link_cycles[2][WEFT_MAX_VCS + 1];
+    sim_case_set_vcs(&test, 1);
+    test.config.router.buffer = 2;
+    test.config.probes.vc_occupancy = true;
+    for (int cut = 0; cut < 2; cut++) {
+        weft_error error;
+        Sim *sim;
+        test.config.tile_routers = cut ? 1 : 12;
+        ASSERT_OK(sim_create(&test.config, &sim, &error));
+        sim_start_measuring(sim, false);
+        ASSERT_OK(sim_advance(sim, 3500, &error));
+        sim_vc_occupancy(sim, link_cycles[cut]);
+        sim_destroy(sim);
+    }
+    assert_true(link_cycles[0][1] > 3500);
+    assert_int_equal(link_cycles[0][0] + link_cycles[0][1], 22 * 3500);
+    assert_memory_equal(link_cycles[0], link_cycles[1], sizeof link_cycles[0]);
+    sim_case_destroy(&test);
+}
+
 static void a_graph_is_cut_along_its_long_links(void **state)
 {
     (void)state;
@@ -238,6 +264,7 @@ int main(void)
         cmocka_unit_test(hooks_come_in_a_fixed_order),
         cmocka_unit_test(skipping_idle_time_changes_nothing),
         cmocka_unit_test(replies_on_subnets_are_the_same_however_cut),
+        cmocka_unit_test(vc_occupancy_is_the_same_however_cut),
         cmocka_unit_test(a_graph_is_cut_along_its_long_links),
         cmocka_unit_test(a_grid_is_cut_into_equal_blocks),
     };
