@@ -85,10 +85,22 @@ Excerpt call_name(Excerpt call)
     return (Excerpt){call.text, find_outside_brackets(call, '(')};
 }
 
-Excerpt call_arguments(Excerpt call)
+static Excerpt within_parentheses(Excerpt call)
 {
     int start = call_name(call).length + 1;
     if (start >= call.length)
         return (Excerpt){"", 0};
-    return braces_contents((Excerpt){call.text + start, call.length - start - 1});
+    return (Excerpt){call.text + start, call.length - start - 1};
+}
+
+Excerpt call_arguments(Excerpt call)
+{
+    Excerpt written = within_parentheses(call);
+    return braces_contents((Excerpt){written.text, find_outside_brackets(written, ',')});
+}
+
+bool call_drops_arguments(Excerpt call)
+{
+    Excerpt written = within_parentheses(call);
+    return find_outside_brackets(written, ',') < written.length;
 }

@@ -32,4 +32,7 @@ size_t braces_length(Excerpt list);
 Excerpt call_name(Excerpt call);
 Excerpt call_arguments(Excerpt call);
 
+/* Whether more follows the first number or list in the parentheses. BookSim reads only that one. */
+bool call_drops_arguments(Excerpt call);
+
 #endif

@@ -23,6 +23,14 @@ static const char patterns[] =
     "uniform|randperm|tornado|neighbor|badperm_yarc|bad_dragon|background|hotspot|"
     "bitcomp|bitrev|shuffle|transpose|diagonal|asymmetric|taper64";
 
+static void warn_of_dropped_arguments(const Config *config, const char *key, Excerpt call)
+{
+    if (call_drops_arguments(call))
+        config_warn(config, key,
+                    "as in BookSim, only the first argument counts; put them all in one list, as "
+                    "in on_off({0.1,0.4}) or hotspot({{3,5},{1,4}})");
+}
+
 /* Takes a pattern's next argument, or else the value of `key`. */
 static weft_status take_count(const Config *config, Excerpt *arguments, const char *key,
                               int64_t *count, weft_error *error)
@@ -117,6 +125,7 @@ weft_status translate_pattern(const Translation *translation, unsigned traffic_c
     Excerpt name = call_name(call), arguments = call_arguments(call);
     int pattern;
     TRY(config_choose(config, "traffic", name, patterns, &pattern, error));
+    warn_of_dropped_arguments(config, "traffic", call);
     fprintf(spec, "%.*s", name.length, name.text);
     switch (pattern) {
     case UNIFORM:
@@ -168,6 +177,7 @@ double highest_packet_rate(const Config *config, unsigned traffic_class)
 static weft_status write_on_off(const Config *config, Excerpt call, FILE *spec, weft_error *error)
 {
     double values[BURST_PARAMETERS];
+    warn_of_dropped_arguments(config, "injection_process", call);
     if (!read_bursts(config, call, values))
         return BAD_KEY(config, "injection_process", error,
                        "burst_alpha, burst_beta and burst_r1 must be numbers, and exactly one of "

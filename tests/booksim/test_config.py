@@ -119,6 +119,16 @@ class Keys(ConfigCase):
             with self.subTest(statement):
                 self.refuses(MESH + statement, "c.cfg:5: " + statement.split(";")[0], "supported")
 
+    def test_arguments_outside_one_list_are_dropped_as_in_booksim(self):
+        for written, read in [("traffic=hotspot({3,9},{1,2})", "traffic=hotspot({3,9})"),
+                              ("traffic=hotspot({{3,9}},{{1,2}})", "traffic=hotspot({{3,9}})"),
+                              ("traffic=tornado(4,1)", "traffic=tornado(4)"),
+                              ("injection_process=on_off(0.2,0.1)",
+                               "injection_process=on_off(0.2)")]:
+            with self.subTest(written):
+                self.assertEqual(self.translate(MESH, read), self.translate(MESH, written))
+                self.assertIn("only the first argument", self.warnings)
+
     def test_a_refusal_by_the_simulator_names_the_key(self):
         self.refuses(MESH + "k = 3; traffic = bitrev;", "c.cfg:5: traffic = bitrev")
         self.refuses(MESH + "use_read_write = 1; num_vcs = 4;", "read_request_end_vc")
