@@ -28,6 +28,18 @@ bool report_format_of(const char *path, weft_report_format *format)
     return false;
 }
 
+static weft_status load_result(const char *path, weft_result **result, weft_error *error)
+{
+    weft_report_format format;
+    weft_status status = weft_result_load(path, result, error);
+    if (status == WEFT_BAD_INPUT && report_format_of(path, &format) && format == WEFT_REPORT_CSV)
+        weft_fail(error, status,
+                  "%s: a report is made from JSON results, not CSV; a sweep keeps its own beside "
+                  "the table, as %s.json",
+                  path, path);
+    return status;
+}
+
 static weft_status load_sources(Invocation *invocation, Request *request)
 {
     request->sources = calloc((size_t)invocation->operand_count, sizeof *request->sources);
@@ -35,7 +47,7 @@ static weft_status load_sources(Invocation *invocation, Request *request)
         return weft_fail(&invocation->error, WEFT_NO_MEMORY, "out of memory");
     for (int i = 0; i < invocation->operand_count; i++) {
         weft_result *result;
-        weft_status status = weft_result_load(invocation->operands[i], &result, &invocation->error);
+        weft_status status = load_result(invocation->operands[i], &result, &invocation->error);
         if (status != WEFT_OK)
             return status;
         request->sources[request->count++] = (weft_report_source){result, invocation->operands[i]};
@@ -61,12 +73,6 @@ static int report(Invocation *invocation)
     if (!report_format_of(weft_options_text(invocation->options, "output"), &request.format))
         return report_usage("give -o FILE, ending in .html for a page, .svg, .pdf or .png for one "
                             "figure, or .csv for the load of each link");
-    weft_report_format given;
-    for (int i = 0; i < invocation->operand_count; i++)
-        if (report_format_of(invocation->operands[i], &given) && given == WEFT_REPORT_CSV)
-            return report_usage("%s: a report is made from JSON results, not CSV; a sweep keeps "
-                                "its own beside the table, as %s.json",
-                                invocation->operands[i], invocation->operands[i]);
     int status = load_sources(invocation, &request) == WEFT_OK
                      ? emit(invocation, write_report, &request)
                      : report_failure(invocation);
