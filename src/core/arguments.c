@@ -1,5 +1,6 @@
 /* Parses `name:value,key=value` against a list of parameters. */
 #include "core/error.h"
+#include "core/memory_stream.h"
 #include "core/text.h"
 #include "core/value.h"
 
@@ -121,7 +122,7 @@ static weft_status spell_spec(weft_arguments *arguments, const char *name, weft_
             fprintf(stream, "%c%s=%s", separator, parameter->name, value);
         separator = ',';
     }
-    return fclose(stream) == 0 ? WEFT_OK : NO_MEMORY(error);
+    return memory_stream_close(stream, &arguments->spec) ? WEFT_OK : NO_MEMORY(error);
 }
 
 weft_status weft_arguments_parse(const char *spec, const weft_parameter *parameters,

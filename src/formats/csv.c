@@ -34,25 +34,28 @@ static void write_text(const char *text, FILE *stream)
     fputs(quoted ? "\"" : "", stream);
 }
 
-static void write_cell(const json_t *value, FILE *stream)
+/* False if memory runs out, or the stream fails. */
+static bool write_cell(const json_t *value, FILE *stream)
 {
     if (json_is_string(value))
         write_text(json_string_value(value), stream);
     else if (json_is_number(value) || json_is_boolean(value))
-        json_dumpf(value, stream, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+        return json_dumpf(value, stream, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15)) == 0;
+    return true;
 }
 
 /* A NULL row is the header. */
-static void write_row(json_t *columns, const json_t *row, FILE *stream)
+static bool write_row(json_t *columns, const json_t *row, FILE *stream)
 {
     for (void *at = json_object_iter(columns); at;) {
-        if (row)
-            write_cell(json_at(row, json_object_iter_key(at)), stream);
-        else
+        if (!row)
             write_text(json_object_iter_key(at), stream);
+        else if (!write_cell(json_at(row, json_object_iter_key(at)), stream))
+            return false;
         at = json_object_iter_next(columns, at);
         fputc(at ? ',' : '\n', stream);
     }
+    return true;
 }
 
 weft_status csv_write_rows(const json_t *rows, FILE *stream, weft_error *error)
@@ -61,10 +64,10 @@ weft_status csv_write_rows(const json_t *rows, FILE *stream, weft_error *error)
     bool collected = columns != NULL;
     for (size_t i = 0; collected && i < json_array_size(rows); i++)
         collected = collect_columns(json_array_get(rows, i), "", columns);
-    if (collected)
-        write_row(columns, NULL, stream);
-    for (size_t i = 0; collected && i < json_array_size(rows); i++)
-        write_row(columns, json_array_get(rows, i), stream);
+    bool written = collected && write_row(columns, NULL, stream);
+    for (size_t i = 0; written && i < json_array_size(rows); i++)
+        written = write_row(columns, json_array_get(rows, i), stream);
     json_decref(columns);
-    return collected ? stream_finish(stream, error) : NO_MEMORY(error);
+    TRY(stream_finish(stream, error));
+    return written ? WEFT_OK : NO_MEMORY(error);
 }

@@ -26,6 +26,8 @@ struct Input {
 
 static weft_status archive_failure(const Input *input, weft_error *error)
 {
+    if (archive_errno(input->archive) == ENOMEM)
+        return NO_MEMORY(error);
     const char *cause = archive_error_string(input->archive);
     return BAD_INPUT(error, "cannot read %s: %s", input->path, cause ? cause : "it is damaged");
 }

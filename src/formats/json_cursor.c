@@ -1,6 +1,7 @@
 #include "formats/json_cursor.h"
 
 #include "core/error.h"
+#include "formats/result.h"
 
 #include <stdio.h>
 
@@ -89,15 +90,16 @@ static size_t feed_one_byte(void *bytes, size_t size, void *user)
 weft_status json_cursor_value(JsonCursor *cursor, json_t **value)
 {
     json_error_t problem;
+    bool lacked_memory;
     cursor->value_bytes = 0;
-    *value = json_load_callback(feed_one_byte, cursor, JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK,
-                                &problem);
+    *value = json_parse(feed_one_byte, cursor, JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, &problem,
+                        &lacked_memory);
     if (*value) {
         if (cursor->value_bytes > (size_t)problem.position) /* the byte that ended a number */
             return_byte(cursor);
         return WEFT_OK;
     }
-    if (json_error_code(&problem) == json_error_out_of_memory)
+    if (lacked_memory)
         return NO_MEMORY(cursor->error);
     if (cursor->value_bytes == LONGEST_VALUE)
         return MALFORMED(cursor, "one value is longer than %d MiB", LONGEST_VALUE >> 20);

@@ -39,11 +39,25 @@ static size_t feed_parser(void *bytes, size_t size, void *user)
     return feed->status == WEFT_OK ? got : (size_t)-1;
 }
 
+/* When an allocation fails, Jansson reports bad syntax, or drops a byte and goes on. */
+json_t *json_parse(json_load_callback_t feed, void *user, size_t flags, json_error_t *problem,
+                   bool *lacked_memory)
+{
+    errno = 0;
+    json_t *value = json_load_callback(feed, user, flags, problem);
+    *lacked_memory = errno == ENOMEM;
+    if (!*lacked_memory)
+        return value;
+    json_decref(value);
+    return NULL;
+}
+
 weft_status json_read(Input *input, json_t **document, weft_error *error)
 {
     Feed feed = {input, WEFT_OK, error};
     json_error_t problem;
-    *document = json_load_callback(feed_parser, &feed, 0, &problem);
+    bool lacked_memory;
+    *document = json_parse(feed_parser, &feed, 0, &problem, &lacked_memory);
     if (feed.status != WEFT_OK) {
         json_decref(*document);
         *document = NULL;
@@ -51,7 +65,7 @@ weft_status json_read(Input *input, json_t **document, weft_error *error)
     }
     if (*document)
         return WEFT_OK;
-    if (json_error_code(&problem) == json_error_out_of_memory)
+    if (lacked_memory)
         return NO_MEMORY(error);
     return BAD_INPUT(error, "%s:%d: not valid JSON: %s", input_path(input), problem.line,
                      problem.text);

@@ -15,6 +15,10 @@ struct weft_result {
 /* Takes over `document`. NULL there means that building it ran out of memory. */
 weft_status result_wrap(json_t *document, weft_result **result, weft_error *error);
 
+/* json_load_callback, which also tells whether a failure was for want of memory. */
+json_t *json_parse(json_load_callback_t feed, void *user, size_t flags, json_error_t *problem,
+                   bool *lacked_memory);
+
 /* Reads the rest of a file as one JSON value. */
 weft_status json_read(Input *input, json_t **document, weft_error *error);
 weft_status json_write(const json_t *document, FILE *stream, weft_error *error);
