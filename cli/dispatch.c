@@ -1,6 +1,7 @@
 /* From a command line to a command that runs. */
 #include "command.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -64,11 +65,8 @@ static const Command *find_command(const Command *const *commands, const char *n
     return *commands;
 }
 
-int command_main(const char *program, const Command *const *commands, int argc, char **argv)
+static int dispatch(const char *program, const Command *const *commands, int argc, char **argv)
 {
-    /* A closed pipe or a file-size limit is then a write error that can be reported. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
     if (argc < 2) {
         print_overview(program, commands, stderr);
         return EXIT_USAGE;
@@ -92,4 +90,16 @@ int command_main(const char *program, const Command *const *commands, int argc, 
     report_usage("unknown command '%s'", name);
     print_overview(program, commands, stderr);
     return EXIT_USAGE;
+}
+
+int command_main(const char *program, const Command *const *commands, int argc, char **argv)
+{
+    /* A closed pipe or a file-size limit is then a write error that can be reported. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    int status = dispatch(program, commands, argc, argv);
+    if (status != EXIT_ANSWER || (fflush(stdout) == 0 && !ferror(stdout)))
+        return status;
+    report_usage("cannot write to standard output: %s", strerror(errno));
+    return EXIT_SYSTEM;
 }

@@ -6,6 +6,7 @@
 #include <weft/check.h>
 #include <weft/cluster.h>
 #include <weft/embed.h>
+#include <weft/list.h>
 #include <weft/mmpp.h>
 #include <weft/model.h>
 #include <weft/output.h>

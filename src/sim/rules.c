@@ -26,7 +26,7 @@ static void derive_layout(Sim *sim)
         sim->block_shift++;
     sim->block_size = (size_t)1 << sim->block_shift;
     sim->block_mask = -sim->block_size;
-    sim->radix = divisor_of(sim->topology->radix);
+    sim->radix = weft_divisor_of(sim->topology->radix);
     sim->tag_offset = sizeof(weft_packet) + WHOLE_WORDS(config->routing->packet_bytes);
     sim->record_size = sizeof(Signal) + sim->tag_offset + (config->driven ? sizeof(uint64_t) : 0);
 }

@@ -2,9 +2,9 @@
 #ifndef WEFT_SIM_STATE_H
 #define WEFT_SIM_STATE_H
 
-#include "core/divide.h"
 #include "sim/channels.h"
 #include "sim/partition.h"
+#include <weft/divide.h>
 
 #include <weft/cluster.h>
 
@@ -223,7 +223,7 @@ struct Sim {
     uintptr_t block_mask;
     size_t block_size;
     unsigned block_shift;
-    Divisor radix;
+    weft_divisor radix;
     size_t record_size, tag_offset;
     uint32_t wheel_mask, longest_delay;
     uint32_t vc_delay, switch_delay; /* speculation folds the first into the second */

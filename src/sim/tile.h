@@ -41,7 +41,7 @@ HOT Port *block_at(const Tile *tile, uint32_t index)
 
 HOT uint32_t slot_of(const Tile *tile, const void *within)
 {
-    return divide(block_index(tile, within), tile->sim->radix);
+    return weft_divide(block_index(tile, within), tile->sim->radix);
 }
 
 HOT Port *sibling_port(const Sim *sim, const Port *port, unsigned index)

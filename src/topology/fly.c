@@ -36,11 +36,12 @@ static weft_status create(weft_topology *topology, const weft_arguments *argumen
     Fly *fly = topology->data = malloc(sizeof *fly);
     if (!fly)
         return NO_MEMORY(error);
-    *fly = (Fly){
-        .stages = stages, .k = divisor_of(k), .stage_routers = divisor_of((uint32_t)stage_routers)};
+    *fly = (Fly){.stages = stages,
+                 .k = weft_divisor_of(k),
+                 .stage_routers = weft_divisor_of((uint32_t)stage_routers)};
     for (uint32_t stage = 0, weight = fly->stage_routers.value; stage + 1 < stages; stage++) {
         weight /= k;
-        fly->weights[stage] = divisor_of(weight);
+        fly->weights[stage] = weft_divisor_of(weight);
     }
     return WEFT_OK;
 }
@@ -49,12 +50,12 @@ static weft_status create(weft_topology *topology, const weft_arguments *argumen
 static weft_link cross(const weft_topology *topology, uint32_t router, uint32_t port, bool forward)
 {
     const Fly *fly = topology->data;
-    uint32_t stage = divide(router, fly->stage_routers);
-    uint32_t position = modulo(router, fly->stage_routers);
+    uint32_t stage = weft_divide(router, fly->stage_routers);
+    uint32_t position = weft_modulo(router, fly->stage_routers);
     if (stage == (forward ? fly->stages - 1 : 0))
         return endpoint_link(position * fly->k.value + port);
-    Divisor weight = fly->weights[forward ? stage : stage - 1];
-    uint32_t digit = modulo(divide(position, weight), fly->k);
+    weft_divisor weight = fly->weights[forward ? stage : stage - 1];
+    uint32_t digit = weft_modulo(weft_divide(position, weight), fly->k);
     position += (port - digit) * weight.value;
     stage = forward ? stage + 1 : stage - 1;
     return local_link(topology, stage * fly->stage_routers.value + position, digit);
@@ -73,7 +74,7 @@ static weft_link input(const weft_topology *topology, uint32_t router, uint32_t 
 static weft_attachment injection(const weft_topology *topology, uint32_t endpoint)
 {
     const Fly *fly = topology->data;
-    return (weft_attachment){divide(endpoint, fly->k), modulo(endpoint, fly->k)};
+    return (weft_attachment){weft_divide(endpoint, fly->k), weft_modulo(endpoint, fly->k)};
 }
 
 static weft_attachment ejection(const weft_topology *topology, uint32_t endpoint)
@@ -87,8 +88,8 @@ static weft_attachment ejection(const weft_topology *topology, uint32_t endpoint
 static void name_router(const weft_topology *topology, uint32_t router, char *name, size_t size)
 {
     const Fly *fly = topology->data;
-    snprintf(name, size, "stage %" PRIu32 " router %" PRIu32, divide(router, fly->stage_routers),
-             modulo(router, fly->stage_routers));
+    snprintf(name, size, "stage %" PRIu32 " router %" PRIu32,
+             weft_divide(router, fly->stage_routers), weft_modulo(router, fly->stage_routers));
 }
 
 const weft_topology_descriptor fly_topology = {

@@ -43,7 +43,8 @@ static void lay_out_axes(const weft_topology *topology, Grid *grid)
     uint32_t bit = 0, stride = 1;
     for (uint32_t d = 0; d < topology->dimensions; d++) {
         GridAxis *axis = &grid->axes[d];
-        *axis = (GridAxis){.shift = bit, .stride = stride, .side = divisor_of(topology->sides[d])};
+        *axis =
+            (GridAxis){.shift = bit, .stride = stride, .side = weft_divisor_of(topology->sides[d])};
         for (uint32_t rest = topology->sides[d] - 1; rest > 0; rest >>= 1) {
             axis->mask |= (GridPoint)1 << bit;
             grid->axis_of_bit[bit++] = (uint8_t)d;
@@ -65,7 +66,7 @@ weft_status grid_create(weft_topology *topology, const weft_arguments *arguments
     TRY(topology_set_size(topology, routers, routers * concentration,
                           2 * topology->dimensions + concentration, error));
     topology->concentration = (uint32_t)concentration;
-    shape.concentration = divisor_of(topology->concentration);
+    shape.concentration = weft_divisor_of(topology->concentration);
     lay_out_axes(topology, &shape);
 
     uint32_t tabled = topology->routers <= MOST_TABLED_ROUTERS ? topology->routers : 0;
@@ -99,15 +100,15 @@ weft_attachment grid_ejection(const weft_topology *topology, uint32_t endpoint)
     const Grid *grid = grid_of(topology);
     weft_attachment at = {0, 2 * grid->dimensions};
     if (!grid->blocked)
-        return (weft_attachment){divide(endpoint, grid->concentration),
-                                 at.port + modulo(endpoint, grid->concentration)};
+        return (weft_attachment){weft_divide(endpoint, grid->concentration),
+                                 at.port + weft_modulo(endpoint, grid->concentration)};
     for (uint32_t d = 0, slots = 1; d < grid->dimensions; d++) {
         const GridAxis *axis = &grid->axes[d];
         at.port += endpoint % grid->block[d] * slots;
         slots *= grid->block[d];
         endpoint /= grid->block[d];
-        at.router += modulo(endpoint, axis->side) * axis->stride;
-        endpoint = divide(endpoint, axis->side);
+        at.router += weft_modulo(endpoint, axis->side) * axis->stride;
+        endpoint = weft_divide(endpoint, axis->side);
     }
     return at;
 }

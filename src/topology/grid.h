@@ -3,8 +3,8 @@
 #ifndef WEFT_TOPOLOGY_GRID_H
 #define WEFT_TOPOLOGY_GRID_H
 
-#include "core/divide.h"
 #include "topology/topology.h"
+#include <weft/divide.h>
 
 /* A router's coordinates, packed into one bit field a dimension. */
 typedef uint64_t GridPoint;
@@ -12,7 +12,7 @@ typedef uint64_t GridPoint;
 typedef struct GridAxis {
     GridPoint mask;
     uint32_t shift, stride;
-    Divisor side;
+    weft_divisor side;
 } GridAxis;
 
 typedef struct Grid {
@@ -21,7 +21,7 @@ typedef struct Grid {
     uint8_t axis_of_bit[64]; /* of a GridPoint */
     bool wraps;
     uint32_t express_latency[2]; /* along x and y in a cmesh; otherwise 0 */
-    Divisor concentration;
+    weft_divisor concentration;
     bool blocked; /* endpoints are numbered on a finer grid, a block of it to each router */
     uint32_t block[WEFT_MAX_DIMENSIONS];
     GridAxis axes[WEFT_MAX_DIMENSIONS];
@@ -65,8 +65,8 @@ static inline GridPoint grid_point(const Grid *grid, uint32_t router)
         return grid->points[router];
     GridPoint point = 0;
     for (const GridAxis *axis = grid->axes; router > 0; axis++) {
-        point |= (GridPoint)modulo(router, axis->side) << axis->shift;
-        router = divide(router, axis->side);
+        point |= (GridPoint)weft_modulo(router, axis->side) << axis->shift;
+        router = weft_divide(router, axis->side);
     }
     return point;
 }

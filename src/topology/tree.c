@@ -29,8 +29,8 @@ weft_status tree_create(weft_topology *topology, const TreeShape *shapes, uint32
     tree->level_count = level_count;
     for (uint32_t l = 0, first = 0; l < level_count; l++) {
         uint32_t child_leaves = l < leaves ? (uint32_t)(pods[leaves] / pods[l + 1]) : 1;
-        tree->levels[l] = (TreeLevel){shapes[l], first, divisor_of((uint32_t)pod_routers[l]),
-                                      divisor_of(child_leaves)};
+        tree->levels[l] = (TreeLevel){shapes[l], first, weft_divisor_of((uint32_t)pod_routers[l]),
+                                      weft_divisor_of(child_leaves)};
         tree->first_leaf = first;
         first += (uint32_t)(pods[l] * pod_routers[l]);
     }
@@ -44,8 +44,8 @@ weft_link tree_output(const weft_topology *topology, uint32_t router, uint32_t p
     const Tree *tree = topology->data;
     const TreeLevel *level = tree_level_of(tree, router);
     const TreeShape *shape = &level->shape;
-    uint32_t pod = divide(router - level->first, level->pod_routers);
-    uint32_t place = modulo(router - level->first, level->pod_routers);
+    uint32_t pod = weft_divide(router - level->first, level->pod_routers);
+    uint32_t place = weft_modulo(router - level->first, level->pod_routers);
     uint32_t down_ports = tree_down_ports(level);
     if (port >= down_ports + shape->ups)
         return (weft_link){.kind = WEFT_NO_LINK};
@@ -64,8 +64,8 @@ weft_link tree_output(const weft_topology *topology, uint32_t router, uint32_t p
     uint32_t link = place * shape->lanes + port % shape->lanes;
     return local_link(topology,
                       below->first + child * below->pod_routers.value +
-                          modulo(link, below->pod_routers),
-                      tree_down_ports(below) + divide(link, below->pod_routers));
+                          weft_modulo(link, below->pod_routers),
+                      tree_down_ports(below) + weft_divide(link, below->pod_routers));
 }
 
 weft_attachment tree_ejection(const weft_topology *topology, uint32_t endpoint)

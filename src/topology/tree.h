@@ -4,8 +4,8 @@
 #ifndef WEFT_TOPOLOGY_TREE_H
 #define WEFT_TOPOLOGY_TREE_H
 
-#include "core/divide.h"
 #include "topology/topology.h"
+#include <weft/divide.h>
 
 enum { TREE_MAX_LEVELS = 30 };
 
@@ -17,9 +17,9 @@ typedef struct TreeShape {
 
 typedef struct TreeLevel {
     TreeShape shape;
-    uint32_t first;       /* its first router */
-    Divisor pod_routers;  /* routers in a pod */
-    Divisor child_leaves; /* leaves under a child */
+    uint32_t first;            /* its first router */
+    weft_divisor pod_routers;  /* routers in a pod */
+    weft_divisor child_leaves; /* leaves under a child */
 } TreeLevel;
 
 typedef struct Tree {

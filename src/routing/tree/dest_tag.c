@@ -5,8 +5,8 @@
 static unsigned candidates(const weft_routing *routing, const weft_position *at, weft_hop *hops)
 {
     const Fly *fly = routing->topology->data;
-    Divisor weight = fly->weights[divide(at->router, fly->stage_routers)];
-    hops[0] = (weft_hop){.port = (uint8_t)modulo(divide(at->target, weight), fly->k),
+    weft_divisor weight = fly->weights[weft_divide(at->router, fly->stage_routers)];
+    hops[0] = (weft_hop){.port = (uint8_t)weft_modulo(weft_divide(at->target, weight), fly->k),
                          .vc_set = WEFT_ANY_VC};
     return 1;
 }

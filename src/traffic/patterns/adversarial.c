@@ -2,7 +2,7 @@
 #include "traffic/patterns/common.h"
 
 typedef struct Shift {
-    Divisor block, all;
+    weft_divisor block, all;
     uint32_t offset; /* endpoints from a block to its target */
     bool by_port;    /* a grid may number a router's endpoints apart, so ask it who is there */
     uint8_t ports[WEFT_MAX_RADIX];
@@ -36,7 +36,7 @@ static weft_status create(weft_pattern *pattern, const weft_arguments *arguments
         return BAD_INPUT(error, "%s needs groups of equal size here; give group= from 1 to %u",
                          pattern->descriptor->about.name, endpoints);
     int64_t offset = weft_argument_integer(arguments, "shift") * block % endpoints;
-    Shift shift = {divisor_of(block), divisor_of(endpoints),
+    Shift shift = {weft_divisor_of(block), weft_divisor_of(endpoints),
                    .offset = (uint32_t)(offset < 0 ? offset + endpoints : offset)};
     if (topology->dimensions && !topology->group_endpoints && block > 1 &&
         !weft_argument_given(arguments, "group"))
@@ -48,12 +48,13 @@ static uint32_t member_of_target(const weft_pattern *pattern, uint32_t source, u
 {
     const Shift *shift = pattern->data;
     uint32_t own = shift->by_port ? topology_ejection(pattern->topology, source).router
-                                  : divide(source, shift->block);
-    uint32_t first = modulo(own * shift->block.value + shift->offset, shift->all);
+                                  : weft_divide(source, shift->block);
+    uint32_t first = weft_modulo(own * shift->block.value + shift->offset, shift->all);
     if (shift->by_port)
-        return topology_output(pattern->topology, divide(first, shift->block), shift->ports[member])
+        return topology_output(pattern->topology, weft_divide(first, shift->block),
+                               shift->ports[member])
             .peer;
-    return modulo(first + member, shift->all);
+    return weft_modulo(first + member, shift->all);
 }
 
 static uint32_t destination(const weft_pattern *pattern, uint32_t source, uint64_t random)

@@ -5,14 +5,14 @@ static weft_status create(weft_pattern *pattern, const weft_arguments *arguments
     (void)arguments;
     if (pattern->topology->endpoints < 2)
         return BAD_INPUT(error, "asymmetric needs two endpoints or more; use a larger network");
-    Divisor half = divisor_of(pattern->topology->endpoints / 2);
+    weft_divisor half = weft_divisor_of(pattern->topology->endpoints / 2);
     return pattern_keep(pattern, &half, sizeof half, error);
 }
 
 static uint32_t destination(const weft_pattern *pattern, uint32_t source, uint64_t random)
 {
-    const Divisor *half = pattern->data;
-    return modulo(source, *half) + weft_random_below(random, 2) * half->value;
+    const weft_divisor *half = pattern->data;
+    return weft_modulo(source, *half) + weft_random_below(random, 2) * half->value;
 }
 
 static void add_chances(const weft_pattern *pattern, uint32_t source, double scale, double *chances)

@@ -2,10 +2,10 @@
 #ifndef WEFT_TRAFFIC_PATTERNS_COMMON_H
 #define WEFT_TRAFFIC_PATTERNS_COMMON_H
 
-#include "core/divide.h"
 #include "core/error.h"
 #include "traffic/choice.h"
 #include "traffic/pattern.h"
+#include <weft/divide.h>
 
 #define PATTERN(name, help, parameters)                                                            \
     .about = {WEFT_ABI, WEFT_PATTERN, name, help, parameters, NULL}

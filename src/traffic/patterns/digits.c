@@ -6,7 +6,7 @@ typedef struct Digits {
     bool of_router; /* the digits are those of the sender's router, and its port stays */
     uint32_t count;
     struct {
-        Divisor radix;
+        weft_divisor radix;
         uint32_t step;
     } places[WEFT_MAX_DIMENSIONS];
 } Digits;
@@ -20,7 +20,7 @@ const weft_parameter digits_parameters[] = {
 
 static void add_place(Digits *digits, uint32_t radix, uint32_t step)
 {
-    digits->places[digits->count].radix = divisor_of(radix);
+    digits->places[digits->count].radix = weft_divisor_of(radix);
     digits->places[digits->count++].step = step;
 }
 
@@ -77,10 +77,10 @@ static uint32_t add_steps(const Digits *digits, uint32_t id)
 {
     uint32_t moved = 0, unit = 1;
     for (uint32_t i = 0; i < digits->count; i++) {
-        Divisor radix = digits->places[i].radix;
-        uint32_t digit = modulo(id, radix) + digits->places[i].step;
+        weft_divisor radix = digits->places[i].radix;
+        uint32_t digit = weft_modulo(id, radix) + digits->places[i].step;
         moved += unit * (digit >= radix.value ? digit - radix.value : digit);
-        id = divide(id, radix);
+        id = weft_divide(id, radix);
         unit *= radix.value;
     }
     return moved;

@@ -10,15 +10,15 @@ static weft_status create(weft_pattern *pattern, const weft_arguments *arguments
             "transpose needs a square number of endpoints, such as an even power of two, and this "
             "network has %u; use one with %u (%ux%u), or a pattern such as complement or randperm",
             endpoints, side * side, side, side);
-    Divisor divisor = divisor_of(side);
+    weft_divisor divisor = weft_divisor_of(side);
     return pattern_keep(pattern, &divisor, sizeof divisor, error);
 }
 
 static uint32_t destination(const weft_pattern *pattern, uint32_t source, uint64_t random)
 {
     (void)random;
-    const Divisor *side = pattern->data;
-    return modulo(source, *side) * side->value + divide(source, *side);
+    const weft_divisor *side = pattern->data;
+    return weft_modulo(source, *side) * side->value + weft_divide(source, *side);
 }
 
 const weft_pattern_descriptor transpose_pattern = {

@@ -1,0 +1,75 @@
+"""What all commands share: flags, help, output, and the files of earlier releases."""
+
+import json
+import subprocess
+import unittest
+
+from weft_case import DATA, WEFT, WeftCase
+
+STORED = DATA / "stored"
+RUN = "run --topology mesh:2x2 --load 0.1 --cycles 200"
+
+
+class Flags(WeftCase):
+    def test_mistakes_name_the_fix(self):
+        self.refused("runn", "unknown command 'runn'")
+        self.refused("run --topolgy mesh:4", "did you mean 'topology'")
+        self.refused("run --topo mesh:4", "did you mean 'topology'")
+        self.refused("run --router_delay 2", "with '-' for '_'")
+        self.refused("run --vcs", "--vcs needs a value")
+        self.refused("model --workload alltoall", "`weft run` takes it")
+        self.refused(f"{RUN} -o absent/out.json", "cannot write")
+
+    def test_a_flag_beats_the_file_and_paths_are_relative_to_the_file(self):
+        self.write("study/line.txt", "0 1\n1 2\n")
+        self.write("study/net.ini", "topology = file:line.txt\nload = 0.1\ncycles = 200\nvcs = 3\n")
+        result = self.result("run study/net.ini --vcs 2")
+        self.assertEqual((result["endpoints"], result["config"]["vcs"]), (3, 2))
+
+    def test_the_extension_chooses_the_format_and_a_link_is_kept(self):
+        self.write("kept.json", "old")
+        (self.folder / "link.JSON").symlink_to("kept.json")
+        self.weft(f"{RUN} -o link.JSON")
+        self.assertEqual(json.loads((self.folder / "kept.json").read_text())["endpoints"], 4)
+
+    def test_help_that_cannot_be_written_fails(self):
+        for words in (["--help"], ["--version"], ["run", "--help"]):
+            with open("/dev/full", "w") as full:
+                done = subprocess.run([WEFT, *words], stdout=full, stderr=subprocess.PIPE)
+            self.assertEqual(done.returncode, 3)
+
+
+def keys_of(document, prefix=""):
+    if isinstance(document, list):
+        return {key for item in document for key in keys_of(item, prefix)}
+    if not isinstance(document, dict):
+        return set()
+    return {key for name, value in document.items()
+            for key in keys_of(value, f"{prefix}{name}.") | {prefix + name}}
+
+
+class Stored(WeftCase):
+    """The samples stand for users' files: add to them, and never edit one."""
+
+    def test_results_run_again_and_keep_every_field(self):
+        for command in ("run", "sweep", "model", "check"):
+            path = STORED / f"{command}-1.json"
+            old, new = json.loads(path.read_text()), self.result(command, path)
+            self.assertLessEqual(keys_of(old), keys_of(new))
+            self.assertEqual({key: new["config"][key] for key in old["config"]}, old["config"])
+
+    def test_a_fit_keeps_every_field(self):
+        times = self.write("times", "".join(f"{i // 50 * 1000 + i % 50}\n" for i in range(5000)))
+        self.assertLessEqual(keys_of(json.loads((STORED / "fit-1.json").read_text())),
+                             keys_of(self.result("fit", times)))
+
+    def test_results_still_draw_and_schedules_verify(self):
+        self.weft("report -o page.html", *(STORED / f"{kind}-1.json"
+                                           for kind in ("run", "sweep", "model")))
+        self.assertIn("<svg", (self.folder / "page.html").read_text())
+        self.assertIn("valid", self.weft("verify", STORED / "schedule-1.json").stdout)
+        self.assertEqual(self.result("run", STORED / "options-1.ini")["endpoints"], 9)
+
+
+if __name__ == "__main__":
+    unittest.main()
