@@ -1,5 +1,6 @@
 /* From a command line to a command that runs. */
 #include "command.h"
+#include "commands/report.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -9,9 +10,16 @@
 #include <weft/plugin.h>
 
 /* An output that cannot be written should fail before the work, not after it. */
-static weft_status try_output(Invocation *invocation)
+static weft_status try_output(const Command *command, Invocation *invocation)
 {
     const char *path = weft_options_text(invocation->options, "output");
+    weft_report_format picture;
+    bool draws = command->options & (WEFT_FOR_REPORT | WEFT_FOR_SCHEDULE);
+    if (!draws && report_format_of(path, &picture) && picture != WEFT_REPORT_CSV)
+        return weft_fail(&invocation->error, WEFT_BAD_INPUT,
+                         "%s writes text, JSON or CSV; give -o study.json, then run `weft report "
+                         "study.json -o %s`",
+                         command->name, path);
     return path && strcmp(path, "-") != 0 ? weft_output_check(path, &invocation->error) : WEFT_OK;
 }
 
@@ -40,7 +48,7 @@ static int invoke(const char *program, const Command *command, int argc, char **
         print_help(program, command, stdout);
         return EXIT_ANSWER;
     }
-    if (try_output(invocation) != WEFT_OK || load_plugins(invocation) != WEFT_OK)
+    if (try_output(command, invocation) != WEFT_OK || load_plugins(invocation) != WEFT_OK)
         return report_failure(invocation);
     return command->run(invocation);
 }

@@ -1,7 +1,5 @@
 #include "sweep.h"
 
-#include "report.h"
-
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -51,11 +49,6 @@ int sweep_and_emit(Invocation *invocation, Sweeper sweeper)
     /* Only JSON holds all that a sweep needs to resume, so other formats get it beside them. */
     char beside[PATH_MAX + sizeof ".json"];
     const char *output = weft_options_text(invocation->options, "output");
-    weft_report_format picture;
-    if (report_format_of(output, &picture) && picture != WEFT_REPORT_CSV)
-        return report_usage("a sweep writes text, JSON or CSV; give -o study.json, then run `weft "
-                            "report study.json -o %s`",
-                            output);
     const char *checkpoint = can_resume(output) ? output : NULL;
     if (checkpoint && output_format(invocation->options) != WEFT_FORMAT_JSON) {
         snprintf(beside, sizeof beside, "%s.json", output);

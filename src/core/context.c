@@ -149,8 +149,9 @@ static void explain_no_match(const weft_context *context, weft_kind kind, const 
         weft_fail(error, WEFT_BAD_INPUT, "the %s '%s' does not fit a %s network; these do: %s",
                   kind_names[kind], name, family, fitting);
     else
-        weft_fail(error, WEFT_BAD_INPUT, "unknown %s '%s' (choose from %s)%s", kind_names[kind],
-                  name, fitting, suggestion_text(&suggestion));
+        weft_fail(error, WEFT_BAD_INPUT, "unknown %s '%s' (choose from %s%s)%s", kind_names[kind],
+                  name, fitting, kind <= WEFT_PATTERN ? ", or add it with --plugin" : "",
+                  strchr(name, ',') ? "; " REPEAT_THE_OPTION : suggestion_text(&suggestion));
 }
 
 weft_status context_select(const weft_context *context, weft_kind kind, const char *family,

@@ -51,8 +51,9 @@ static weft_status check_integer(const weft_parameter *parameter, const char *te
     if (parse_real(text, &real))
         TRY(check_range(parameter, text, real, error));
     if (!parse_integer(text, &value))
-        return BAD_INPUT(error, "'%.60s' is not a whole number; give one from %.15g to %.15g", text,
-                         parameter->least, parameter->most);
+        return BAD_INPUT(error, "'%.60s' is not a whole number; give one from %.15g to %.15g%s",
+                         text, parameter->least, parameter->most,
+                         strchr(text, ',') ? ", or " REPEAT_THE_OPTION : "");
     snprintf(canonical, CANONICAL_SIZE, "%" PRId64, value);
     return WEFT_OK;
 }

@@ -4,6 +4,8 @@
 
 #include <weft/parameters.h>
 
+#define REPEAT_THE_OPTION "for several values in a sweep, repeat the option"
+
 /* Checks `text` and gives its canonical spelling, which the caller frees. Paths are resolved
    against `base`. The message does not name the parameter. */
 weft_status value_check(const weft_parameter *parameter, const char *text, const char *base,

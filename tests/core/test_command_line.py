@@ -18,6 +18,9 @@ class Flags(WeftCase):
         self.refused("run --router_delay 2", "with '-' for '_'")
         self.refused("run --vcs", "--vcs needs a value")
         self.refused("model --workload alltoall", "`weft run` takes it")
+        self.refused("sweep --topology mesh:4 --routing dor,duato", "repeat the option")
+        self.refused("sweep --topology mesh:4 --vcs 2,4", "repeat the option")
+        self.refused(f"{RUN} -o out.html", "weft report")
         self.refused(f"{RUN} -o absent/out.json", "cannot write")
 
     def test_a_flag_beats_the_file_and_paths_are_relative_to_the_file(self):
