@@ -153,7 +153,7 @@ double weft_result_number(const weft_result *result, const char *path)
 
 const char *weft_result_text(const weft_result *result, const char *path)
 {
-    return json_string_value(json_at(result->document, path));
+    return text_or(result->document, path, NULL);
 }
 
 size_t weft_result_length(const weft_result *result, const char *path)

@@ -6,15 +6,25 @@
 #include <math.h>
 #include <string.h>
 
+static void write_count(const char *before, const json_t *document, const char *path,
+                        const char *noun, FILE *stream)
+{
+    double count = json_number_at(document, path);
+    fprintf(stream, "%s%.0f %s%s", before, count, noun, count == 1 ? "" : "s");
+}
+
 static void write_network(const json_t *document, FILE *stream)
 {
-    fprintf(stream, "network     %s: %.0f endpoints, %.0f routers of up to %.0f ports\n",
-            text_or(document, "config.topology", ""), json_number_at(document, "endpoints"),
-            json_number_at(document, "network.routers"), json_number_at(document, "network.radix"));
-    fprintf(stream, "routing     %s, %.0f VCs", text_or(document, "config.routing", ""),
-            json_number_at(document, "config.vcs"));
+    fprintf(stream, "network     %s", text_or(document, "config.topology", ""));
+    if (json_at(document, "config.faults"))
+        fprintf(stream, " with faults %s", text_or(document, "config.faults", ""));
+    write_count(": ", document, "endpoints", "endpoint", stream);
+    write_count(", ", document, "network.routers", "router", stream);
+    write_count(" of up to ", document, "network.radix", "port", stream);
+    fprintf(stream, "\nrouting     %s", text_or(document, "config.routing", ""));
+    write_count(", ", document, "config.vcs", "VC", stream);
     if (json_at(document, "config.buffer"))
-        fprintf(stream, " of %.0f flits", json_number_at(document, "config.buffer"));
+        write_count(" of ", document, "config.buffer", "flit", stream);
     if (json_at(document, "config.global-buffer"))
         fprintf(stream, " (%.0f on global links)",
                 json_number_at(document, "config.global-buffer"));
@@ -99,7 +109,7 @@ static void write_vc_occupancy(const json_t *shares, FILE *stream)
 static void write_extent(const json_t *document, FILE *stream)
 {
     const char *stop = text_or(document, "measurement.stopped_by", "");
-    fprintf(stream, "measured    %.0f packets", json_number_at(document, "packets.measured"));
+    write_count("measured    ", document, "packets.measured", "packet", stream);
     if (strcmp(stop, "finished") == 0)
         fprintf(stream, "; finished at cycle %.0f", json_number_at(document, "cycles"));
     else

@@ -106,7 +106,7 @@ static bool put_figures(json_t *document, const Summary *summary, const Setup *s
                        summary->status == RUN_OK ? summary->latency_ci95 : NAN,
                        summary->status == RUN_DEADLOCK ? NAN : summary->accepted_ci95) &&
            put(document, "mean_bias",
-               json_measure(summary->bias.count ? summary->bias.mean : NAN)) &&
+               json_measure(summary->bias.count > 0 ? summary->bias.mean : NAN)) &&
            put(document, "measurement", describe_measurement(summary));
 }
 

@@ -18,6 +18,11 @@ class Options(WeftCase):
     def config(self, words):
         return self.result(f"{words} --dry-run")["config"]
 
+    def test_the_summary_names_faults_and_counts_in_english(self):
+        text = self.weft("run --topology torus:3x3 --faults links=2 --vcs 1 --cycles 100").stdout
+        self.assertIn("torus:3x3 with faults links=2: 9 endpoints, 9 routers", text)
+        self.assertIn("updown, 1 VC of 8 flits", text)
+
     def test_a_lone_packet_takes_the_router_delay_at_each_router(self):
         for delay in (1, 2, 3, 4, 7):
             result = self.result(f"run --topology mesh:2 --load 0.01 --router-delay {delay}"
