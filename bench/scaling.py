@@ -8,6 +8,7 @@ Needs GNU time, 3 GiB of memory and, for `ranks`, mpirun and weft-mpi beside wef
 
 import re
 import sys
+from operator import attrgetter
 from pathlib import Path
 from typing import Sequence
 
@@ -27,7 +28,7 @@ def mebibytes(done: Run) -> float:
 
 def fastest(*contenders: tuple[str, Sequence[str]]) -> list[Run]:
     rounds = [[run(*contender) for contender in contenders] for _ in range(ROUNDS)]
-    return [min(runs, key=lambda done: done.seconds) for runs in zip(*rounds)]
+    return [min(runs, key=attrgetter("seconds")) for runs in zip(*rounds)]
 
 
 def large() -> None:
