@@ -1,14 +1,14 @@
 #include "model/markov.h"
 
 /* Reroutes every move into `last` to where the chain goes next. */
-static void eliminate(size_t states, size_t first, size_t last, double *rates)
+static void eliminate(size_t stride, size_t first, size_t last, double *rates)
 {
-    const double *leaving = &rates[last * states];
+    const double *leaving = &rates[last * stride];
     double total = 0;
     for (size_t to = first; to < last; to++)
         total += leaving[to];
     for (size_t from = first; from < last; from++) {
-        double *row = &rates[from * states];
+        double *row = &rates[from * stride];
         if (row[last] == 0)
             continue;
         row[last] /= total;
@@ -17,15 +17,15 @@ static void eliminate(size_t states, size_t first, size_t last, double *rates)
     }
 }
 
-void markov_stationary(size_t states, size_t reach, double *rates, double *shares)
+void markov_stationary(size_t states, size_t reach, size_t stride, double *rates, double *shares)
 {
     for (size_t last = states - 1; last > 0; last--)
-        eliminate(states, last > reach ? last - reach : 0, last, rates);
+        eliminate(stride, last > reach ? last - reach : 0, last, rates);
     double total = shares[0] = 1;
     for (size_t to = 1; to < states; to++) {
         shares[to] = 0;
         for (size_t from = to > reach ? to - reach : 0; from < to; from++)
-            shares[to] += shares[from] * rates[from * states + to];
+            shares[to] += shares[from] * rates[from * stride + to];
         total += shares[to];
     }
     for (size_t state = 0; state < states; state++)

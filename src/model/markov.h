@@ -5,8 +5,9 @@
 
 #include <stddef.h>
 
-/* `rates[i * states + j]` is the rate from i to j, and is overwritten; the diagonal is ignored.
-   No move spans more than `reach` states, and state 0 must be reachable from every other. */
-void markov_stationary(size_t states, size_t reach, double *rates, double *shares);
+/* `rates[i * stride + j]` is the rate from i to j, and is overwritten; the diagonal is ignored.
+   No move spans more than `reach` states, and state 0 must be reachable from every other. Only
+   those moves are touched, so a stride of 2 * reach packs a banded chain with no gaps. */
+void markov_stationary(size_t states, size_t reach, size_t stride, double *rates, double *shares);
 
 #endif

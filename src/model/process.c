@@ -89,7 +89,7 @@ void process_stationary(const weft_mmpp *mmpp, double *rates, double *shares)
         swap_numbers(&rates[i], &rates[root * states + i]);
     for (size_t i = 0; i < states; i++)
         swap_numbers(&rates[i * states], &rates[i * states + root]);
-    markov_stationary(states, states, rates, shares);
+    markov_stationary(states, states, states, rates, shares);
     swap_numbers(&shares[0], &shares[root]);
 }
 

@@ -7,7 +7,8 @@
 enum {
     MOST_ADAPTIVE = MODEL_MOST_VCS - MODEL_ESCAPE_VCS,
     ESCAPE_STATES = MODEL_ESCAPE_VCS + 1,
-    MOST_CHAIN_STATES = ESCAPE_STATES * (MOST_ADAPTIVE + 1)
+    MOST_CHAIN_STATES = ESCAPE_STATES * (MOST_ADAPTIVE + 1),
+    CHAIN_STRIDE = 2 * ESCAPE_STATES
 };
 
 /* A message's requests to one dimension. */
@@ -47,8 +48,7 @@ static double *room_after(HopTable table)
 /* The tables of one descent hold under 2^n * (1 + 2 * adaptive VCs) numbers; two are in use. */
 size_t refined_scratch_size(const ModelNetwork *network)
 {
-    size_t tables = ((size_t)4 << network->geometry.dimensions) * network->vcs;
-    return tables + (size_t)MOST_CHAIN_STATES * MOST_CHAIN_STATES;
+    return ((size_t)4 << network->geometry.dimensions) * network->vcs;
 }
 
 /* `table` has `dimension` as its highest open one. */
@@ -75,13 +75,14 @@ static void solve_chain(const Refined *state, uint32_t dimension, const Requests
 {
     size_t full = state->adaptive_vcs, states = ESCAPE_STATES * (full + 1);
     const double *holding = state->sharing[dimension].holding;
-    double arrivals = state->links[dimension].retries * state->rate / 2, *rates = state->scratch;
+    double arrivals = state->links[dimension].retries * state->rate / 2;
+    double rates[MOST_CHAIN_STATES * (CHAIN_STRIDE + 1)];
     double escapes[] = {1, 1 - state->network->geometry.dimension[dimension].same_escape};
     double attraction = state->calibration.attraction * state->clumping;
-    memset(rates, 0, states * states * sizeof *rates);
+    memset(rates, 0, states * (CHAIN_STRIDE + 1) * sizeof *rates);
     for (size_t from = 0; from < states; from++) {
         size_t adaptive = from / ESCAPE_STATES, escape = from % ESCAPE_STATES;
-        double *row = &rates[from * states];
+        double *row = &rates[from * CHAIN_STRIDE];
         double asking = arrivals * (1 + attraction * (double)(adaptive + escape));
         if (adaptive < full)
             row[from + ESCAPE_STATES] = asking * requests->adaptive[adaptive];
@@ -92,7 +93,7 @@ static void solve_chain(const Refined *state, uint32_t dimension, const Requests
         if (escape > 0)
             row[from - 1] = (double)escape / holding[adaptive + escape];
     }
-    markov_stationary(states, ESCAPE_STATES, rates, shares);
+    markov_stationary(states, ESCAPE_STATES, CHAIN_STRIDE, rates, shares);
 }
 
 static void update_link(Refined *state, uint32_t dimension, const double *shares)

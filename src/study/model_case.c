@@ -130,8 +130,10 @@ static weft_status read_network(ModelCase *model, weft_error *error)
     TRY(packet_sizes_read(setup->options, &sizes, error));
     if (sizes.mean < sizes.longest * (1 - 1e-12))
         return refuse(setup->options, "packet-size", "one packet size", error);
-    TRY(router_choose_buffers(setup->options, setup->topology, sizes.longest, NULL,
-                              &setup->sim.router, error));
+    weft_topology sample = *setup->topology; /* a torus's routers all have the same links */
+    sample.routers = 1;
+    TRY(router_choose_buffers(setup->options, &sample, sizes.longest, NULL, &setup->sim.router,
+                              error));
     model->network.vcs = setup->sim.router.vcs;
     model->network.flits = sizes.longest;
     model->network.variant = (ModelVariant)weft_options_integer(setup->options, "variant");
