@@ -140,21 +140,28 @@ static void take_header(Reader *reader)
                     table->cells[cell]);
 }
 
+/* A number, or a spreadsheet's error such as #N/A in the place of one. */
+static bool holds_value(const Table *table, size_t cell)
+{
+    return table_is_number(table, cell) || (cell < table->count && table->cells[cell][0] == '#' &&
+                                            isupper((unsigned char)table->cells[cell][1]));
+}
+
 /* A title may hold a number too, as "Run 3" does, but it does not fit under the row before it. */
 static bool row_is_data(const Reader *reader)
 {
     const Table *table = &reader->table;
     size_t numbers = 0;
     for (size_t cell = 0; cell < table->count; cell++)
-        numbers += table_is_number(table, cell);
+        numbers += holds_value(table, cell);
     if (numbers == table->count)
         return true;
     if (reader->position != NONE)
-        return table_is_number(table, cell_at(reader, reader->position));
+        return holds_value(table, cell_at(reader, reader->position));
     if (is_under_header(reader)) /* even if its time is damaged, which must not pass unseen */
         return numbers > 0 || (!gives_units(reader) && find_time_cell(reader) == NONE);
     if (reader->header.time != NONE && row_width(reader) < reader->header.width)
-        return table_is_number(table, cell_at(reader, reader->header.time));
+        return holds_value(table, cell_at(reader, reader->header.time));
     return numbers > 0 && row_width(reader) == reader->header.width;
 }
 

@@ -1,5 +1,6 @@
-/* Hands a JSON file to Jansson a value at a time. As one tree, a long list would take twenty times
-   the file's size in memory, and its items would have no line numbers. */
+/* Hands a JSON file to Jansson a value at a time. Jansson decodes every key and value; only the
+   outer brackets are walked here. json_read cannot serve: a tree takes twenty times the file's
+   size, or 40 GiB at the limit for a schedule, and has no line numbers for messages. */
 #ifndef WEFT_FORMATS_JSON_CURSOR_H
 #define WEFT_FORMATS_JSON_CURSOR_H
 
