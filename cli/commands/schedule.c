@@ -53,7 +53,7 @@ static int run(Invocation *invocation)
         return report_failure(invocation);
     int status = emit(invocation, write_schedule, &(Request){schedule, options});
     weft_schedule_destroy(schedule);
-    return status;
+    return status == EXIT_ANSWER && terminal_interrupted() ? EXIT_INTERRUPTED : status;
 }
 
 const Command schedule_command = {

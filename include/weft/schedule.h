@@ -22,7 +22,8 @@ typedef struct weft_chunk {
 /* Builds the schedule that the options `topology`, `ports`, `root` and `method` describe. Left to
    choose a method, it takes the fewest steps and then the fewest hops or, if any cost is set, the
    least time. An all-to-all is kept as one node's program, never as a whole; on a hypercube the
-   counter method takes constant time and memory. */
+   counter method takes constant time and memory. A broadcast that the monitor stops is still valid,
+   but may not be the best. */
 WEFT_API weft_status weft_schedule_create(weft_collective collective, const weft_options *options,
                                           const weft_monitor *monitor, weft_schedule **schedule,
                                           weft_error *error);

@@ -9,6 +9,7 @@
 struct weft_schedule {
     ScheduleHeader header;
     const char *method; /* NULL if it was read from a file */
+    bool interrupted;   /* the search for a better one was */
     /* Either the one program that all nodes run, */
     struct Exchange *exchange;
     /* or every transfer, with those that start or end at node n listed in `by_node` from

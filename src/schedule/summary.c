@@ -51,12 +51,12 @@ weft_status schedule_add_figures(const weft_schedule *schedule, const weft_optio
     double unhindered;
     TRY(time_without_barriers(schedule, costs, &unhindered, error));
     json_t *figures = json_pack(
-        "{sI sI sI sI sI sI sI s{so so} so}", "nodes", (json_int_t)header->network.nodes, "steps",
-        (json_int_t)tally.steps, "lower_bound", bound, "extra_steps", tally.steps - bound, "hops",
-        (json_int_t)tally.hops, "diameter", (json_int_t)network_diameter(&header->network),
+        "{sI sI sI sI sI sI sI s{so so} so so*}", "nodes", (json_int_t)header->network.nodes,
+        "steps", (json_int_t)tally.steps, "lower_bound", bound, "extra_steps", tally.steps - bound,
+        "hops", (json_int_t)tally.hops, "diameter", (json_int_t)network_diameter(&header->network),
         "transfers", (json_int_t)schedule_transfer_count(schedule), "time", "with_barriers",
         json_measure(tally.time), "without_barriers", json_measure(unhindered), "costs",
-        costs_json(options, costs));
+        costs_json(options, costs), "interrupted", schedule->interrupted ? json_true() : NULL);
     return json_object_update_new(object, figures) == 0 ? WEFT_OK : NO_MEMORY(error);
 }
 

@@ -1,4 +1,5 @@
 #include "core/random.h"
+#include "formats/result.h"
 #include "formats/table.h"
 #include "support/schedule_case.h"
 
@@ -61,6 +62,45 @@ static void flow_is_optimal_on_tight_tori(void **state)
     assert_true(flow.hops < 1.5 * flow.diameter);
 }
 
+/* Just above a power of ports + 1, the draft leaves ports idle in its last steps. */
+static void flow_is_optimal_on_large_networks(void **state)
+{
+    (void)state;
+    ScheduleFigures torus =
+        verified_figures(WEFT_BROADCAST, options_from("topology=torus:283x290"));
+    assert_int_equal(torus.steps, 8);
+    assert_true(torus.hops < 1.1 * torus.diameter);
+    assert_int_equal(verified_figures(WEFT_BROADCAST, options_from("topology=hypercube:15")).steps,
+                     4);
+}
+
+static bool stop_after(void *user, const weft_progress *progress)
+{
+    return progress->done < *(const double *)user;
+}
+
+static void an_interrupted_search_gives_a_valid_broadcast(void **state)
+{
+    (void)state;
+    for (unsigned i = 0; i < 4; i++) {
+        double millions = 1 + 2 * i;
+        weft_monitor monitor = {.progress = stop_after, .user = &millions};
+        weft_options *options =
+            options_from("topology=torus:100x156 method=%s", i % 2 ? "flow" : "best");
+        weft_error error;
+        weft_schedule *schedule;
+        weft_result *result;
+        ASSERT_OK(weft_schedule_create(WEFT_BROADCAST, options, &monitor, &schedule, &error));
+        ASSERT_OK(weft_schedule_verify(schedule, options, &result, &error));
+        assert_string_equal(weft_result_text(result, "verdict"), "valid");
+        assert_string_equal(weft_result_text(result, "method"), "span");
+        assert_true(json_is_true(json_at(result->document, "interrupted")));
+        weft_result_destroy(result);
+        weft_schedule_destroy(schedule);
+        weft_options_destroy(options);
+    }
+}
+
 /* Each tag must cross its set bits once each, from the lowest up and in consecutive steps. */
 static void check_table(const char *method, unsigned d)
 {
@@ -102,6 +142,8 @@ int main(void)
         cmocka_unit_test(broadcasts_match_the_reference_steps),
         cmocka_unit_test(flow_is_optimal_and_short_on_a_sample_of_tori),
         cmocka_unit_test(flow_is_optimal_on_tight_tori),
+        cmocka_unit_test(flow_is_optimal_on_large_networks),
+        cmocka_unit_test(an_interrupted_search_gives_a_valid_broadcast),
         cmocka_unit_test(both_tables_keep_their_invariant),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

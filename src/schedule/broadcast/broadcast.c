@@ -11,8 +11,8 @@
 
 typedef struct BroadcastMethod {
     const char *name;
-    bool (*build)(const Lattice *lattice, TransferList *list);
-    bool (*fits)(const Lattice *lattice); /* NULL: always */
+    bool (*build)(const Lattice *lattice, TransferList *list); /* NULL: flow's search */
+    bool (*fits)(const Lattice *lattice);                      /* NULL: always */
     const char *needs;
     bool circuit;
 } BroadcastMethod;
@@ -28,7 +28,7 @@ static const BroadcastMethod methods[] = {
      .circuit = true},
     {"dimension", build_dimension, .circuit = true},
     {"span", build_span, .circuit = true},
-    {"flow", build_flow, flow_fits, "a network of at most 4194304 links, such as torus:1024x1024",
+    {"flow", NULL, flow_fits, "a network of at most 4194304 links, such as torus:1024x1024",
      .circuit = true},
     {"snake", build_snake, .circuit = true},
     {"relay", build_relay, .circuit = false},
@@ -57,21 +57,49 @@ static weft_status find_method(const char *name, const Lattice *lattice,
     return WEFT_OK;
 }
 
-static bool build_best(weft_schedule *schedule, const Lattice *lattice,
-                       const BroadcastMethod *wanted, Costs costs)
+static bool has_fewest_steps(const TransferList *list, const Lattice *lattice)
 {
+    return list->steps == split_rounds(lattice->nodes, lattice->ports);
+}
+
+static bool is_unbeatable(const TransferList *list, const Lattice *lattice)
+{
+    uint64_t diameter = 0;
+    for (unsigned axis = 0; axis < lattice->axes; axis++)
+        diameter += lattice->sides[axis] / 2;
+    return has_fewest_steps(list, lattice) && tally_steps(list, (Costs){0}).hops == diameter;
+}
+
+static bool try_method(weft_schedule *schedule, const Lattice *lattice,
+                       const BroadcastMethod *method, Costs costs, Patience *patience)
+{
+    TransferList candidate = {0};
+    patience->optional = has_fewest_steps(&schedule->list, lattice);
+    if (lattice->nodes > 1 && !(method->build ? method->build(lattice, &candidate)
+                                              : search_flow(lattice, patience, &candidate))) {
+        transfers_free(&candidate);
+        return false;
+    }
+    if (keep_cheaper(&schedule->list, &candidate, costs) || lattice->nodes == 1) {
+        schedule->method = method->name;
+        schedule->header.circuit = method->circuit;
+    }
+    return true;
+}
+
+/* The other methods also stand in for a wanted one that was interrupted. */
+static bool build_best(weft_schedule *schedule, const Lattice *lattice,
+                       const BroadcastMethod *wanted, Costs costs, Patience *patience)
+{
+    if (wanted && !try_method(schedule, lattice, wanted, costs, patience))
+        return false;
+    if (schedule->method)
+        return true;
     for (const BroadcastMethod *method = methods; method < methods + COUNT_OF(methods); method++) {
-        if (wanted ? method != wanted : !method_fits(method, lattice))
-            continue;
-        TransferList candidate = {0};
-        if (lattice->nodes > 1 && !method->build(lattice, &candidate)) {
-            transfers_free(&candidate);
+        if (method_fits(method, lattice) && !try_method(schedule, lattice, method, costs, patience))
             return false;
-        }
-        if (keep_cheaper(&schedule->list, &candidate, costs) || !schedule->method) {
-            schedule->method = method->name;
-            schedule->header.circuit = method->circuit;
-        }
+        if (is_unbeatable(&schedule->list, lattice))
+            break;
     }
     return true;
 }
@@ -114,10 +142,14 @@ weft_status broadcast_build(weft_schedule *schedule, const weft_options *options
     bool by_time = costs_are_given(options);
     Costs costs = by_time ? costs_from_options(options, true) : (Costs){0};
     header->buffering = true;
-    if (!build_best(schedule, &lattice, wanted, costs) || !move_to_root(schedule, &lattice))
+    Patience patience = {.monitor = monitor};
+    if (!build_best(schedule, &lattice, wanted, costs, &patience) ||
+        !move_to_root(schedule, &lattice))
         return NO_MEMORY(error);
-    if (!wanted && !flow_fits(&lattice) &&
-        schedule->list.steps > split_rounds(lattice.nodes, lattice.ports))
+    schedule->interrupted = patience.interrupted;
+    if (patience.interrupted)
+        monitor_warn(monitor, "interrupted; this is the best schedule found so far");
+    if (!wanted && !flow_fits(&lattice) && !has_fewest_steps(&schedule->list, &lattice))
         monitor_warn(monitor, "flow, which may need fewer steps, is left out above %d links",
                      FLOW_MOST_LINKS);
     return WEFT_OK;

@@ -2,12 +2,14 @@
 #ifndef WEFT_SCHEDULE_BROADCAST_FLOW_H
 #define WEFT_SCHEDULE_BROADCAST_FLOW_H
 
+#include "schedule/broadcast/patience.h"
 #include "schedule/lattice.h"
 
 /* A lattice for searches. The links that leave a node are numbered from node * degree. */
 typedef struct Wiring {
     const Lattice *lattice;
-    uint32_t *far_end; /* of each link */
+    uint32_t *far_end;  /* of each link */
+    Patience *patience; /* once it ends, a search leaves its list with no steps */
 } Wiring;
 
 /* The link that runs the other way from link `port` of `node`. */
@@ -30,6 +32,7 @@ typedef struct DraftPlan {
     unsigned first_axis; /* to cut across */
     Spacing spacing;
     const TransferList *ending; /* NULL, or a broadcast whose last step is to be kept */
+    bool eased; /* leaves ports idle in the last steps, where paths crowd, as far as it can */
 } DraftPlan;
 
 /* A broadcast tree of the least depth with short paths, which may still share links. */

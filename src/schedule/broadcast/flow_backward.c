@@ -23,6 +23,7 @@ typedef struct Backward {
     int8_t *flow; /* net, so a link and its reverse hold opposite values */
     uint32_t *queue, *candidates;
     uint32_t visit, nearby;
+    uint64_t work; /* links searched for the current sender */
     /* What the current trial changed: */
     uint32_t served[LATTICE_MOST_LINKS + 1], *pushed;
     size_t served_count, pushed_count, pushed_capacity;
@@ -45,6 +46,7 @@ static uint32_t find_waiting(Backward *self, uint32_t sender)
     self->queue[0] = sender;
     for (size_t head = 0, tail = 1; head < tail; head++) {
         uint32_t first = self->queue[head] * self->degree;
+        self->work += self->degree;
         for (uint32_t link = first; link < first + self->degree; link++) {
             uint32_t next = self->wiring->far_end[link];
             FlowNode *node = &self->nodes[next];
@@ -143,7 +145,9 @@ static uint32_t choose_senders(Backward *self, uint32_t waiting)
         size_t wanted = waiting <= self->ports ? waiting : self->ports + 1;
         uint32_t sender = choose_sender(self, first, wanted);
         try_sender(self, sender, wanted);
-        if (self->out_of_memory)
+        patience_spend(self->wiring->patience, self->work);
+        self->work = 0;
+        if (self->out_of_memory || self->wiring->patience->ended)
             break;
         self->nodes[sender].sends = (int8_t)(self->served_count - 1);
         waiting -= (uint32_t)self->served_count;
@@ -191,7 +195,7 @@ static bool build_step(Backward *self, uint32_t *informed, TransferList *list)
     list->steps++;
     *informed = choose_senders(self, *informed);
     bool fits = !self->out_of_memory;
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count && !self->wiring->patience->ended; i++)
         for (int k = 0; fits && k < self->nodes[i].sends; k++)
             fits = extract_path(self, i, list);
     return fits;
@@ -220,9 +224,11 @@ bool flow_backward(const Wiring *wiring, unsigned effort, TransferList *list)
                      .queue = calloc(lattice->nodes, sizeof *self.queue),
                      .candidates = calloc(lattice->nodes, sizeof *self.candidates)};
     bool fits = self.nodes && self.flow && self.queue && self.candidates;
-    for (uint32_t informed = lattice->nodes; fits && informed > 1;)
+    for (uint32_t informed = lattice->nodes; fits && informed > 1 && !wiring->patience->ended;)
         fits = build_step(&self, &informed, list);
-    if (fits)
+    if (wiring->patience->ended)
+        transfers_free(list);
+    else if (fits)
         reverse_steps(list);
     free(self.nodes);
     free(self.flow);

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_CUTS = 32 };
+enum { MOST_CUTS = 32, EASED_CUTS = 3 };
 
 typedef struct DraftNode {
     Band slab; /* at last its own position in the line; empty if the ending informs it */
@@ -22,7 +22,7 @@ typedef struct Draft {
     const Lattice *lattice;
     DraftPlan plan;
     TransferList *list;
-    unsigned cuts, axis_of_cut[MOST_CUTS];
+    unsigned cuts, axis_of_cut[MOST_CUTS], ports_of_cut[MOST_CUTS];
     DraftNode *nodes;
     uint32_t *line, length; /* the nodes to inform, in an order that makes every slab a band */
     double widths[WEFT_MAX_DIMENSIONS]; /* of the slabs after the latest cut */
@@ -33,7 +33,7 @@ static void measure_slabs(Draft *draft, unsigned cuts)
     for (unsigned axis = 0; axis < draft->lattice->axes; axis++)
         draft->widths[axis] = draft->lattice->sides[axis];
     for (unsigned cut = 0; cut < cuts; cut++)
-        draft->widths[draft->axis_of_cut[cut]] /= draft->lattice->ports + 1;
+        draft->widths[draft->axis_of_cut[cut]] /= draft->ports_of_cut[cut] + 1;
 }
 
 static unsigned widest_axis(const Draft *draft)
@@ -46,7 +46,7 @@ static unsigned widest_axis(const Draft *draft)
 }
 
 /* Sweeps along the axis and deals each slab's nodes to its parts. */
-static void cut_slabs(Draft *draft, unsigned axis)
+static void cut_slabs(Draft *draft, unsigned axis, unsigned ports)
 {
     const Lattice *lattice = draft->lattice;
     uint32_t stride = lattice->strides[axis], period = stride * lattice->sides[axis];
@@ -58,7 +58,7 @@ static void cut_slabs(Draft *draft, unsigned axis)
             for (uint32_t node = row; node < row + stride; node++) {
                 Band *slab = &draft->nodes[node].slab;
                 if (slab->length > 1)
-                    *slab = band_part_holding(*slab, lattice->ports, next_position[slab->start]++);
+                    *slab = band_part_holding(*slab, ports, next_position[slab->start]++);
             }
 }
 
@@ -83,13 +83,33 @@ static void start_with_one_slab(Draft *draft)
         draft->nodes[transfer_receiver(ending, &ending->transfers[i])].slab.length = 0;
 }
 
+/* Takes a port from each of the last cuts in turn, while the cuts still end in single nodes. */
+static void choose_ports(Draft *draft)
+{
+    uint64_t reach = 1;
+    for (unsigned cut = 0; cut < draft->cuts; cut++) {
+        draft->ports_of_cut[cut] = draft->lattice->ports;
+        reach *= draft->lattice->ports + 1;
+    }
+    if (!draft->plan.eased || draft->cuts < EASED_CUTS)
+        return;
+    for (unsigned turn = 0;; turn++) {
+        unsigned *ports = &draft->ports_of_cut[draft->cuts - 1 - (turn + 1) % EASED_CUTS];
+        reach = reach / (*ports + 1) * *ports;
+        if (reach < draft->length || *ports == 1)
+            return;
+        --*ports;
+    }
+}
+
 static void fill_line(Draft *draft)
 {
     start_with_one_slab(draft);
+    choose_ports(draft);
     for (unsigned cut = 0; cut < draft->cuts; cut++) {
         measure_slabs(draft, cut);
         draft->axis_of_cut[cut] = cut == 0 ? draft->plan.first_axis : widest_axis(draft);
-        cut_slabs(draft, draft->axis_of_cut[cut]);
+        cut_slabs(draft, draft->axis_of_cut[cut], draft->ports_of_cut[cut]);
     }
     for (uint32_t node = 0; node < draft->lattice->nodes; node++)
         if (draft->nodes[node].slab.length > 0)
@@ -169,9 +189,11 @@ static bool send_directly(const Draft *draft, uint32_t sender, uint32_t receiver
 /* The sender informs an owner for each other part of its slab. Parts lean towards the middle. */
 static bool send_to_parts(Draft *draft, uint32_t sender, unsigned cut)
 {
-    unsigned ports = draft->lattice->ports;
+    unsigned ports = draft->ports_of_cut[cut];
     uint32_t position = draft->nodes[sender].slab.start, axis_bit = 1U << draft->axis_of_cut[cut];
-    Band slab = band_holding(draft->length, ports, cut, position);
+    Band slab = {0, draft->length};
+    for (unsigned earlier = 0; earlier < cut; earlier++)
+        slab = band_part_holding(slab, draft->ports_of_cut[earlier], position);
     for (unsigned i = 0, parts = band_parts(slab, ports); i < parts; i++) {
         Band part = band_part(slab, ports, i);
         uint32_t leaning =

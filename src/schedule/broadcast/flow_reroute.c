@@ -3,6 +3,7 @@
 #include "schedule/broadcast/negotiation.h"
 
 enum { MOST_RISES = 8, FEW_PATHS = 64 };
+enum { MOST_SHORTENING = 1 << 22 }; /* links searched for a step, after which no attempt starts */
 
 /* Raises the limit ever faster, unless many paths stay stuck whatever it is. */
 static bool settle_at_all(Negotiation *negotiation)
@@ -20,9 +21,10 @@ static bool settle_at_all(Negotiation *negotiation)
 }
 
 /* A failed attempt spoils the paths, so each success is written over the one before. */
-static bool write_shortest(Negotiation *negotiation, TransferList *list)
+static bool write_shortest(Negotiation *negotiation, const Patience *patience, TransferList *list)
 {
     size_t count = list->count, path_node_count = list->path_node_count;
+    uint64_t enough = patience->searched + MOST_SHORTENING;
     uint32_t longest;
     list->steps++;
     do {
@@ -31,7 +33,8 @@ static bool write_shortest(Negotiation *negotiation, TransferList *list)
         if (!negotiation_write(negotiation, list))
             return false;
         longest = negotiation_longest(negotiation);
-    } while (negotiation_settle(negotiation, longest - 1 - longest / 64));
+    } while (patience->searched < enough &&
+             negotiation_settle(negotiation, longest - 1 - longest / 64));
     return true;
 }
 
@@ -47,7 +50,7 @@ bool flow_reroute(const Wiring *wiring, const TransferList *draft, TransferList 
             transfers_free(list);
             break;
         }
-        fits = write_shortest(negotiation, list);
+        fits = write_shortest(negotiation, wiring->patience, list);
     }
     negotiation_destroy(negotiation);
     return fits;

@@ -3,11 +3,14 @@
 #ifndef WEFT_SCHEDULE_BROADCAST_METHODS_H
 #define WEFT_SCHEDULE_BROADCAST_METHODS_H
 
+#include "schedule/broadcast/patience.h"
 #include "schedule/lattice.h"
 
 enum { FLOW_MOST_LINKS = 1 << 22 };
 
-bool build_flow(const Lattice *lattice, TransferList *list);
+/* The list may stay empty if patience ends. */
+bool search_flow(const Lattice *lattice, Patience *patience, TransferList *list);
+
 bool build_span(const Lattice *lattice, TransferList *list);
 bool build_dimension(const Lattice *lattice, TransferList *list);
 bool build_snake(const Lattice *lattice, TransferList *list);

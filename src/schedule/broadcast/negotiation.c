@@ -278,12 +278,14 @@ bool negotiation_settle(Negotiation *self, uint32_t limit)
     }
     for (self->work = 0; self->waiting_count > 0;) {
         uint32_t index = self->waiting[self->waiting_head];
-        if (self->routes[index].evictions > MOST_EVICTIONS ||
+        size_t work_before = self->work;
+        if (self->routes[index].evictions > MOST_EVICTIONS || self->wiring->patience->ended ||
             self->work > (size_t)MOST_WORK * self->nodes)
             return false;
         self->waiting_head = (self->waiting_head + 1) % self->nodes;
         self->waiting_count--;
         take_path(self, index, limit);
+        patience_spend(self->wiring->patience, self->work - work_before);
     }
     return true;
 }

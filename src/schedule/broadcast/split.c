@@ -26,7 +26,8 @@ Band band_part_holding(Band band, unsigned ports, uint32_t position)
     return band_part(band, ports, (through * band_parts(band, ports) - 1) / band.length);
 }
 
-Band band_holding(uint32_t length, unsigned ports, unsigned rounds, uint32_t position)
+/* The band that holds a position of the line after some rounds. */
+static Band band_holding(uint32_t length, unsigned ports, unsigned rounds, uint32_t position)
 {
     Band band = {0, length};
     while (rounds-- > 0)

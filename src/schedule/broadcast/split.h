@@ -21,9 +21,6 @@ unsigned band_parts(Band band, unsigned ports);
 Band band_part(Band band, unsigned ports, unsigned part);
 Band band_part_holding(Band band, unsigned ports, uint32_t position);
 
-/* The band that holds a position of the line after some rounds. */
-Band band_holding(uint32_t length, unsigned ports, unsigned rounds, uint32_t position);
-
 /* The position that is informed from the start. */
 uint32_t split_owner(uint32_t length, unsigned ports);
 
