@@ -49,12 +49,13 @@ static Outcome agree_on_outcome(Outcome own, MPI_Comm ending)
     MPI_Request request;
     MPI_Iallreduce(&own, &worst, 1, MPI_2INT, MPI_MAXLOC, ending, &request);
     for (int agreed = 0; !agreed; nanosleep(&pause, NULL)) {
-        MPI_Test(&request, &agreed, MPI_STATUS_IGNORE);
+        MPI_Request_get_status(request, &agreed, MPI_STATUS_IGNORE);
         if (!agreed && failed && MPI_Wtime() > deadline) {
             fflush(stderr);
             MPI_Abort(MPI_COMM_WORLD, own.status);
         }
     }
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
     return worst;
 }
 

@@ -39,7 +39,7 @@ static weft_status check_range(const weft_parameter *parameter, const char *text
 {
     if (value >= parameter->least && value <= parameter->most)
         return WEFT_OK;
-    return BAD_INPUT(error, "%.60s is out of range; give a value from %.15g to %.15g", text,
+    return BAD_INPUT(error, "%.60s is out of range; give a value from %.16g to %.16g", text,
                      parameter->least, parameter->most);
 }
 
@@ -51,7 +51,7 @@ static weft_status check_integer(const weft_parameter *parameter, const char *te
     if (parse_real(text, &real))
         TRY(check_range(parameter, text, real, error));
     if (!parse_integer(text, &value))
-        return BAD_INPUT(error, "'%.60s' is not a whole number; give one from %.15g to %.15g%s",
+        return BAD_INPUT(error, "'%.60s' is not a whole number; give one from %.16g to %.16g%s",
                          text, parameter->least, parameter->most,
                          strchr(text, ',') ? ", or " REPEAT_THE_OPTION : "");
     snprintf(canonical, CANONICAL_SIZE, "%" PRId64, value);
@@ -63,7 +63,7 @@ static weft_status check_real(const weft_parameter *parameter, const char *text,
 {
     double value;
     if (!parse_real(text, &value))
-        return BAD_INPUT(error, "'%.60s' is not a number; give one from %.15g to %.15g%s", text,
+        return BAD_INPUT(error, "'%.60s' is not a number; give one from %.16g to %.16g%s", text,
                          parameter->least, parameter->most,
                          strchr(text, ',') ? ", with a point for decimals" : "");
     format_real(value, canonical);
@@ -102,7 +102,7 @@ static weft_status check_sides(const weft_parameter *parameter, const char *text
                          text, WEFT_MAX_DIMENSIONS);
     for (unsigned i = 0; i < count; i++) {
         if (sides[i] < parameter->least || sides[i] > parameter->most)
-            return BAD_INPUT(error, "each side of %.60s must be from %.15g to %.15g", text,
+            return BAD_INPUT(error, "each side of %.60s must be from %.16g to %.16g", text,
                              parameter->least, parameter->most);
         text_append(canonical, CANONICAL_SIZE, "%s%" PRIu32, i ? "x" : "", sides[i]);
     }

@@ -33,17 +33,16 @@ void receive_credits(Tile *tile, Bag *bag)
 {
     ChunkPool *pool = &tile->worker->pool;
     char *blocks = tile->blocks;
-    InputVc **ready = tile->ready.items + tile->ready.count;
+    VcList *ready = &tile->ready;
     for (Span span = bag_empty(bag); span.chunk; span = span_next(pool, span)) {
         for (const Signal *credit = (Signal *)span.begin; credit < (Signal *)span.end; credit++) {
             OutputVc *vc = (OutputVc *)(blocks + credit->target);
-            if (RARELY(++vc->credits == 1)) {
-                *ready = owner_of(vc);
-                ready += (vc->owner != 0) & (owner_of(vc)->flits != 0);
+            if (RARELY(++vc->credits == 1) && vc->owner) {
+                ready->items[ready->count] = owner_of(vc);
+                ready->count += owner_of(vc)->flits != 0;
             }
         }
     }
-    tile->ready.count = (size_t)(ready - tile->ready.items);
 }
 
 void receive_bodies(Tile *tile, Bag *bag)
@@ -68,16 +67,18 @@ void receive_heads(Tile *tile, Bag *bag)
     ChunkPool *pool = &tile->worker->pool;
     const size_t size = tile->sim->record_size;
     char *blocks = tile->blocks;
-    InputVc **heads = tile->heads.items + tile->heads.count;
+    size_t heads = tile->heads.count;
     for (Span span = bag_empty(bag); span.chunk; span = span_next(pool, span)) {
         for (const char *event = span.begin; event < span.end; event += size) {
             const Parcel *parcel = (const Parcel *)event;
             InputVc *vc = (InputVc *)(blocks + parcel->signal.target);
-            *heads = vc;
-            heads += !vc->first;
+            bool at_front = !vc->first;
+            Record *record = append_record(tile, &vc->first, &vc->last);
+            tile->heads.items[heads] = vc;
+            heads += at_front;
             vc->flits++;
-            copy_packet(&append_record(tile, &vc->first, &vc->last)->packet, &parcel->packet, size);
+            copy_packet(&record->packet, &parcel->packet, size);
         }
     }
-    tile->heads.count = (size_t)(heads - tile->heads.items);
+    tile->heads.count = heads;
 }

@@ -261,6 +261,8 @@ void ideal_cycle(Tile *tile)
         grant_vcs(tile);
     if (sim->config.probes.vc_occupancy)
         sample_vc_occupancy(tile);
-    share_channels(tile);
-    cross_channels(tile);
+    if (tile->ready.count) {
+        share_channels(tile);
+        cross_channels(tile);
+    }
 }

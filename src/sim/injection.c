@@ -1,6 +1,6 @@
 /* Sources put flits on their injection links: one a link and cycle, and one packet at a time for
-   each class. At an endpoint's end of a link, `last_vc` and `last_input` go round VCs and classes.
- */
+   each class. At an endpoint's end of a link, `last_vc` goes round the VCs, and `last_input` round
+   the classes. */
 #include "sim/stages.h"
 
 /* The VC that the source's next flit can take now, or NULL. */

@@ -13,6 +13,25 @@ enum {
     BACKLOG_ALLOWANCE = 16 /* cycles of queueing for a link that the wheel covers */
 };
 
+/* The least mask that covers `reach` cycles, up to the largest wheel's. */
+static uint32_t wheel_mask_for(uint32_t reach)
+{
+    uint32_t mask = 0;
+    while (mask < reach && mask < LARGEST_WHEEL - 1)
+        mask = 2 * mask + 1;
+    return mask;
+}
+
+/* The wheel, and a chunk being filled for each kind of event that a window can leave in it. */
+static double tile_bytes(const weft_topology *topology)
+{
+    enum { USUAL_KINDS = 3 };
+    uint32_t longest = (uint32_t)later_of(topology->local_latency, topology->global_latency);
+    return sizeof(Tile) + (wheel_mask_for(longest) + 1.0) * (sizeof(Slot) + 2 * sizeof(Slot *)) +
+           (double)(earlier_of(topology->local_latency, LARGEST_WHEEL) + 2) * USUAL_KINDS *
+               CHUNK_BYTES;
+}
+
 SimEstimate sim_estimate(const SimConfig *config)
 {
     Sim sim = {.config = *config};
@@ -35,7 +54,7 @@ SimEstimate sim_estimate(const SimConfig *config)
                         (routing->hooks.publish ? 2 * ports * sizeof(uint16_t) : 0);
     Division division = divide_work(config);
     double ranks = config->cluster ? config->cluster->size : 1;
-    return (SimEstimate){(divided + (double)division.tiles * sizeof(Tile)) / ranks + everywhere,
+    return (SimEstimate){(divided + division.tiles * tile_bytes(topology)) / ranks + everywhere,
                          (double)sim.record_size, division.tiles, division.threads};
 }
 
@@ -108,8 +127,7 @@ static void apply_survey(Sim *sim, LinkSurvey survey)
     uint32_t reach = sim->longest_delay + (sim->paced ? BACKLOG_ALLOWANCE : 0);
     if (sim->config.routing->hooks.notice_received)
         reach *= 2;
-    while (sim->wheel_mask < reach && sim->wheel_mask < LARGEST_WHEEL - 1)
-        sim->wheel_mask = 2 * sim->wheel_mask + 1;
+    sim->wheel_mask = wheel_mask_for(reach);
 }
 
 static bool equip_worker(Sim *sim, Worker *worker)

@@ -4,10 +4,34 @@
 
 #include <stdlib.h>
 
+/* One more than `count`, for appends that write before they decide. */
+static void *resized(Tile *tile, void *list, size_t count, size_t size)
+{
+    list = realloc(list, (count + 1) * size);
+    if (!list)
+        out_of_memory(tile);
+    return list;
+}
+
+/* A VC is on a list only while it holds a record. */
+static void grow_lists(Tile *tile, size_t records)
+{
+    const Sim *sim = tile->sim;
+    size_t most = earlier_of(records, (size_t)tile->block_count * sim->config.router.vcs);
+    tile->heads.items = resized(tile, (void *)tile->heads.items, most, sizeof(InputVc *));
+    tile->ready.items = resized(tile, (void *)tile->ready.items, most, sizeof(InputVc *));
+    tile->requests.items = resized(tile, tile->requests.items, most, sizeof(Request));
+    if (sim->config.router.route_delay > 1)
+        tile->routing.items = resized(tile, tile->routing.items, most, sizeof(Request));
+    if (sim->vc_delay > 1)
+        tile->granting.items = resized(tile, tile->granting.items, most, sizeof(Request));
+}
+
 void grow_records(Tile *tile)
 {
     size_t size = tile->sim->record_size, old_room = tile->record_room;
     size_t room = old_room + old_room / 2 + 64;
+    grow_lists(tile, room);
     char *records = room * size / WORD <= UINT32_MAX ? realloc(tile->records, room * size) : NULL;
     if (!records)
         out_of_memory(tile);

@@ -93,7 +93,7 @@ HOT void copy_packet(weft_packet *to, const weft_packet *from, size_t record_siz
         memcpy(to + 1, from + 1, record_size - sizeof(Record));
 }
 
-/* Appends a record to a queue. Pointers to other records may then be stale. */
+/* Appends a record to a queue. Pointers to other records, and into the lists, may then be stale. */
 HOT Record *append_record(Tile *tile, uint32_t *first, uint32_t *last)
 {
     if (RARELY(!tile->free_record))

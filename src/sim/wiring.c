@@ -218,18 +218,12 @@ bool equip_tile(Tile *tile)
     const Sim *sim = tile->sim;
     const SimRouter *router = &sim->config.router;
     const weft_routing *routing = sim->config.routing;
-    size_t vcs = (size_t)tile->block_count * router->vcs;
     bool ok = true, exchanges = sim->closed_loop || sim->config.driven;
     for (uint32_t i = 0; i < sim->config.class_count; i++)
         exchanges |= is_closed(&sim->config.classes[i]);
 
     tile->wheel = array_for(sim->wheel_mask + 1, sizeof(Slot), true, &ok);
     tile->ahead = list_for(2 * (sim->wheel_mask + 1), sizeof(Slot *), true, &ok);
-    tile->heads.items = list_for(vcs, sizeof(InputVc *), true, &ok);
-    tile->ready.items = list_for(vcs, sizeof(InputVc *), true, &ok);
-    tile->requests.items = list_for(vcs, sizeof(Request), true, &ok);
-    tile->routing.items = list_for(vcs, sizeof(Request), router->route_delay > 1, &ok);
-    tile->granting.items = list_for(vcs, sizeof(Request), sim->vc_delay > 1, &ok);
     tile->awake.items = list_for(tile->source_count, sizeof(uint32_t), true, &ok);
     tile->backlogs = array_for(tile->source_count, sizeof(Backlog), true, &ok);
     tile->exchanges = array_for(tile->source_count, sizeof(Exchange), exchanges, &ok);
