@@ -19,7 +19,7 @@ typedef struct Edge {
 void replay_start(Replay *replay, weft_status (*read)(Workload *, weft_error *))
 {
     *replay = (Replay){.read = read,
-                       .lookahead = REPLAY_LOOKAHEAD,
+                       .lookahead = REPLAY_LOOKAHEAD + 1, /* and the late row itself */
                        .entries.size = sizeof(Entry),
                        .edges.size = sizeof(Edge)};
 }
