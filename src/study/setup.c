@@ -89,12 +89,14 @@ static weft_status size_driven_packets(Setup *setup, weft_error *error)
     return WEFT_OK;
 }
 
-/* The routings of the built-in families are proved by the tests; these graphs are the user's. */
+/* The routings of the built-in families are proved by the tests; these graphs are the user's, and
+   a routing for any network may deadlock in a regular one too. */
 static weft_status prove_if_irregular(const Setup *setup, const weft_monitor *monitor,
                                       weft_error *error)
 {
     char family[SPEC_NAME_SIZE];
     bool irregular =
+        !setup->routing->descriptor->about.topologies ||
         weft_options_text(setup->options, "faults") ||
         strcmp(spec_name(weft_options_text(setup->options, "topology"), family), "file") == 0;
     if (!irregular || weft_options_integer(setup->options, "allow-deadlock"))
