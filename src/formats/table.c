@@ -33,12 +33,11 @@ static bool is_separator(char letter)
 /* Taken for a comment, such a cell would silently lose its row. */
 static bool is_spreadsheet_error(const char *cell)
 {
-    static const char *const errors[] = {"#DIV/0!", "#N/A",  "#NAME?", "#NULL!",
-                                         "#NUM!",   "#REF!", "#VALUE!"};
-    for (size_t i = 0; i < COUNT_OF(errors); i++)
-        if (strncmp(cell, errors[i], strlen(errors[i])) == 0)
-            return true;
-    return false;
+    /* In any language they are #N/A or the like, or capitals that end in ! or ?. */
+    size_t length = 1 + strspn(cell + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    if (length > 3 && (cell[length] == '!' || cell[length] == '?'))
+        return cell[length + 1] == '\0' || is_separator(cell[length + 1]);
+    return strncmp(cell, "#N/", 3) == 0 || (length == 3 && strncmp(cell, "#NV", 3) == 0);
 }
 
 /* Cuts off any comment and returns the strongest separator outside quotes. */

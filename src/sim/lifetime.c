@@ -42,8 +42,8 @@ SimEstimate sim_estimate(const SimConfig *config)
     double copies = (double)topology->routers * config->subnets, ports = copies * topology->radix;
     double blocks = ports + (double)topology->endpoints * config->subnets;
     double block_bytes = (double)sim.block_size + sizeof(uint16_t) + sizeof(bool) +
-                         (sim.paced || sim.watched ? sizeof(Pace) : 0) +
-                         (config->probes.link_load ? sizeof(uint64_t) : 0);
+                         (sim.paced || sim.watched ? (double)sizeof(Pace) : 0) +
+                         (config->probes.link_load ? (double)sizeof(uint64_t) : 0);
     double arbiters = sim.general_switch ? router->input_speedup + router->output_speedup : 0;
     double divided =
         blocks * block_bytes + (double)history_bytes(&sim, (size_t)blocks) +

@@ -87,7 +87,7 @@ Division divide_work(const SimConfig *config)
 /* Blocks as near to cubes as can be, so that the fewest links are cut. */
 static uint32_t cut_grid(const weft_topology *topology, uint32_t tile_routers, Place *places)
 {
-    uint32_t dimensions = topology->dimensions, parts[WEFT_MAX_DIMENSIONS], tiles = 1;
+    uint32_t dimensions = topology->dimensions, parts[WEFT_MAX_DIMENSIONS] = {0}, tiles = 1;
     const uint32_t *sides = topology->sides;
     for (uint32_t d = 0; d < dimensions; d++)
         parts[d] = 1;
@@ -96,8 +96,10 @@ static uint32_t cut_grid(const weft_topology *topology, uint32_t tile_routers, P
         for (uint32_t d = 1; d < dimensions; d++)
             if ((uint64_t)sides[d] * parts[longest] >= (uint64_t)sides[longest] * parts[d])
                 longest = d;
-        tiles = tiles / parts[longest] * (parts[longest] + 1);
         parts[longest]++;
+        tiles = 1;
+        for (uint32_t d = 0; d < dimensions; d++)
+            tiles *= parts[d];
     }
     for (uint32_t router = 0; router < topology->routers; router++) {
         uint32_t rest = router, tile = 0, weight = 1;

@@ -113,7 +113,8 @@ static bool pack_bag(Sim *sim, Bag *bag, Label label, char *message, size_t *siz
     while (bag->end) {
         if (*size + sizeof label + CHUNK_ROOM > sim->mail->stride)
             return false;
-        Span span = bag_empty(bag);
+        Chunk *chunk = (Chunk *)bag->end;
+        Span span = {chunk->begin, bag->next, chunk};
         label.bytes = (uint16_t)(span.end - span.begin);
         memcpy(message + *size, &label, sizeof label);
         memcpy(message + *size + sizeof label, span.begin, label.bytes);

@@ -54,6 +54,7 @@ static void a_doubtful_cell_is_refused_with_its_line(void **state)
         {"1.250;2;3\n", "table:1: the id '1.250'"},
         {"1,2,,4\n", "the rate is missing"},
         {"1,2,#DIV/0!\n", "'#DIV/0!' is not a plain number"},
+        {"1;2;#SPILL!\n", "'#SPILL!' is not a plain number"},
         {"1 2 nan\n", "not a plain number"},
         {"1 2 2001\n", "from 0 to 2000"},
     };

@@ -220,7 +220,7 @@ static void choose_hop(const Network *net, const Router *router, int port, Buffe
     weft_position at = {router->id, (uint32_t)port, buffer->packet.target, buffer->packet.phase};
     uint32_t count = routing->descriptor->candidates(routing, &at, hops), counts[2] = {0};
     for (uint32_t i = 0; i < count; i++) {
-        int adaptive = (uint64_t)routing->adaptive_sets >> hops[i].vc_set & 1;
+        bool adaptive = (uint64_t)routing->adaptive_sets >> hops[i].vc_set & 1;
         uint32_t vcs = routing_vc_mask(routing, hops[i].vc_set, net->options->vcs);
         if (!buffer->adapts || open_vcs(net, router, buffer, hops[i], vcs))
             open[adaptive][counts[adaptive]++] = hops[i];
