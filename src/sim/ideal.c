@@ -215,8 +215,8 @@ static void cross_channels(Tile *tile)
         Port *from = port_of(vc, sim->block_mask), *to = port_of(output, sim->block_mask);
         bool from_router = (const char *)vc < endpoint_blocks;
         to->last_input = output->index;
-        /* The flit enters a router, if only to vanish there. */
-        tile->worker->flit_hops++;
+        /* The flit enters a router, if only to vanish there, unless a waypoint was its target. */
+        tile->worker->flit_hops += !(from_router && tile->to_endpoint[block_index(tile, to)]);
         if (from_router) {
             uint64_t due = tile->now + from->credit_delay;
             if (RARELY(sim->watched)) {

@@ -12,6 +12,10 @@ class Findings(WeftCase):
         self.weft(f"{words} shortest --allow-deadlock")
         self.weft(f"{words} updown")
 
+    def test_the_ideal_router_counts_no_extra_hop_where_a_waypoint_is_the_target(self):
+        result = self.result("run --topology mesh:2 --routing romm --router ideal --batch 25")
+        self.assertEqual(result["flit_hops"], 50 * 4 * 2)
+
 
 if __name__ == "__main__":
     unittest.main()
