@@ -5,6 +5,7 @@
 #include "report/figures/gnuplot.h"
 #include "support/fuzz_harness.h"
 
+#include <ctype.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -58,6 +59,8 @@ static void handle_timer(int signal_number)
 
 int LLVMFuzzerInitialize(const int *count, char ***arguments);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed);
+size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t room);
 
 int LLVMFuzzerInitialize(const int *count, char ***arguments)
 {
@@ -96,4 +99,41 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     harness->accepts(&input);
     setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
     return 0;
+}
+
+/* Changing bytes seldom makes a valid extreme, so one mutation in three puts one for a number. */
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed)
+{
+    static const char *const extremes[] = {"0",
+                                           "1",
+                                           "-1",
+                                           "255",
+                                           "256",
+                                           "65535",
+                                           "65536",
+                                           "2147483647",
+                                           "4294967295",
+                                           "4294967296",
+                                           "70368744177664",
+                                           "9223372036854775807",
+                                           "1e-15",
+                                           "1e15",
+                                           "1e308",
+                                           "-1e308",
+                                           "5e-324",
+                                           "null"};
+    size_t start = size && rand_r(&seed) % 3 == 0 ? (size_t)rand_r(&seed) % size : size;
+    while (start < size && !isdigit(bytes[start]))
+        start++;
+    size_t end = start;
+    while (end < size && (isdigit(bytes[end]) || bytes[end] == '.'))
+        end++;
+    const char *extreme = extremes[(size_t)rand_r(&seed) % COUNT_OF(extremes)];
+    size_t length = strlen(extreme), changed = size - (end - start) + length;
+    if (start == end || changed > room)
+        return LLVMFuzzerMutate(bytes, size, room);
+    memmove(bytes + start + length, bytes + end, size - end);
+    for (size_t i = 0; i < length; i++)
+        bytes[start + i] = (uint8_t)extreme[i];
+    return changed;
 }
