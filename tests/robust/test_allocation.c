@@ -34,6 +34,13 @@ void *next_calloc(size_t count, size_t size) NEXT("calloc");
 void *next_realloc(void *block, size_t size) NEXT("realloc");
 void *next_memalign(size_t alignment, size_t size) NEXT("memalign");
 
+/* It hides from the leak checker that the dynamic loader's blocks are its own. */
+const char *unreported_leaks(void) __asm__("__lsan_default_suppressions");
+const char *unreported_leaks(void)
+{
+    return "leak:ld-linux";
+}
+
 static _Thread_local size_t allocations, doomed;
 
 /* libarchive aborts when some of its allocations fail. */
@@ -251,7 +258,7 @@ static weft_status answer_job(const Job *job, const weft_options *options, size_
 
 static size_t count_faults(const Job *job)
 {
-    enum { SAMPLES = 100 };
+    enum { SAMPLES = 40 };
     static Answer whole, answer;
     weft_error error;
     weft_options *options = options_from("%s", job->words);

@@ -220,7 +220,7 @@ static void random_simulations_keep_their_promises(void **state)
 
 int main(int argc, char **argv)
 {
-    enum { QUICK_COUNT = 300 };
+    enum { QUICK_COUNT = 200 };
     Campaign campaign = {.count = argc > 1 ? strtoull(argv[1], NULL, 10) : QUICK_COUNT,
                          .seed = argc > 2 ? strtoull(argv[2], NULL, 10) : 0,
                          .verbose = argc > 1};

@@ -67,7 +67,7 @@ static void say_value(RandomCase *drawn, const weft_parameter *parameter)
 /* Any descriptor that fits the family, with some of its numbers, flags and choices. */
 static void say_descriptor(RandomCase *drawn, weft_kind kind, const char *family)
 {
-    uint32_t count = 0;
+    uint32_t count = 1;
     while (weft_context_at(drawn->context, kind, count))
         count++;
     const weft_descriptor *descriptor;

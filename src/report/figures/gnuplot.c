@@ -186,15 +186,23 @@ static weft_status call_gnuplot(FILE *script, FILE *figure, FILE *complaints, we
     return WEFT_OK;
 }
 
-static void copy_figure(FILE *figure, const Canvas *canvas, FILE *stream)
+weft_status draft_copy(FILE *draft, FILE *stream, weft_error *error)
 {
-    if (canvas->format == WEFT_REPORT_SVG || canvas->format == WEFT_REPORT_HTML) {
-        svg_copy(figure, canvas->format == WEFT_REPORT_HTML ? canvas->serial : 0, stream);
-        return;
-    }
     char block[4096];
-    for (size_t size; (size = fread(block, 1, sizeof block, figure)) > 0;)
+    if (ferror(draft) || fseek(draft, 0, SEEK_SET) != 0)
+        return SYSTEM_ERROR(error, "cannot write a temporary file: %s", strerror(errno));
+    for (size_t size; (size = fread(block, 1, sizeof block, draft)) > 0;)
         fwrite(block, 1, size, stream);
+    return ferror(draft) ? SYSTEM_ERROR(error, "cannot read a temporary file") : WEFT_OK;
+}
+
+static weft_status copy_figure(FILE *figure, const Canvas *canvas, FILE *stream, weft_error *error)
+{
+    if (canvas->format != WEFT_REPORT_SVG && canvas->format != WEFT_REPORT_HTML)
+        return draft_copy(figure, stream, error);
+    svg_copy(figure, canvas->format == WEFT_REPORT_HTML ? canvas->serial : 0, stream);
+    return feof(figure) ? WEFT_OK
+                        : SYSTEM_ERROR(error, "cannot read a temporary file: %s", strerror(errno));
 }
 
 weft_status script_run(FILE *script, const Canvas *canvas, FILE *stream, weft_error *error)
@@ -206,9 +214,7 @@ weft_status script_run(FILE *script, const Canvas *canvas, FILE *stream, weft_er
     if (status == WEFT_OK)
         status = call_gnuplot(script, figure, complaints, error);
     if (status == WEFT_OK)
-        copy_figure(figure, canvas, stream);
-    if (status == WEFT_OK && ferror(figure))
-        status = SYSTEM_ERROR(error, "cannot read a temporary file");
+        status = copy_figure(figure, canvas, stream, error);
     if (figure)
         fclose(figure);
     if (complaints)

@@ -1,7 +1,6 @@
 #include "report/figures/page.h"
 
 #include "core/error.h"
-#include "core/memory_stream.h"
 #include "report/fields.h"
 #include "report/figures/chart.h"
 #include "report/figures/figures.h"
@@ -140,25 +139,20 @@ static void write_summary(const CurveSet *set, FILE *stream)
 static weft_status write_figure(Page *page, FigureKind kind, const CurveSet *set,
                                 const char *heading, const char *caption)
 {
-    char *svg = NULL;
-    size_t size;
-    FILE *aside = open_memstream(&svg, &size);
-    if (!aside)
-        return NO_MEMORY(page->error);
+    FILE *aside;
+    TRY(script_create(&aside, page->error));
     bool drawn;
     page->canvas.serial++;
     weft_status status =
         figure_draw(kind, set, page->load, &page->canvas, aside, &drawn, page->error);
-    if (!memory_stream_close(aside, &svg) && status == WEFT_OK)
-        status = NO_MEMORY(page->error);
     if (status == WEFT_OK && drawn) {
         fputs("<figure>\n", page->stream);
         write_element("h3", heading, page->stream);
-        fputs(svg, page->stream);
+        status = draft_copy(aside, page->stream, page->error);
         write_element("figcaption", caption, page->stream);
         fputs("</figure>\n", page->stream);
     }
-    free(svg);
+    fclose(aside);
     return status;
 }
 

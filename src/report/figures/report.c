@@ -1,6 +1,5 @@
 /* From results and options to a page, a figure or a table of link loads. */
 #include "core/error.h"
-#include "core/memory_stream.h"
 #include "core/text.h"
 #include "formats/csv.h"
 #include "report/figures/figures.h"
@@ -100,19 +99,14 @@ static weft_status write_drawing(const CurveSet *set, const weft_options *option
 static weft_status write_whole_drawing(const CurveSet *set, const weft_options *options,
                                        weft_report_format format, FILE *stream, weft_error *error)
 {
-    char *bytes = NULL;
-    size_t size = 0;
-    FILE *draft = open_memstream(&bytes, &size);
-    if (!draft)
-        return NO_MEMORY(error);
+    FILE *draft;
+    TRY(script_create(&draft, error));
     weft_status status = write_drawing(set, options, format, draft, error);
-    if (!memory_stream_close(draft, &bytes) && status == WEFT_OK)
-        status = NO_MEMORY(error);
-    if (status == WEFT_OK) {
-        fwrite(bytes, 1, size, stream);
+    if (status == WEFT_OK)
+        status = draft_copy(draft, stream, error);
+    if (status == WEFT_OK)
         status = stream_finish(stream, error);
-    }
-    free(bytes);
+    fclose(draft);
     return status;
 }
 
