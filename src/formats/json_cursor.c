@@ -87,6 +87,17 @@ static size_t feed_one_byte(void *bytes, size_t size, void *user)
     return 1;
 }
 
+/* Jansson reads the character that ends a number or a word, even one that is broken or cut short.
+   False unless that was a single byte, as all of JSON's marks are. */
+static bool return_surplus(JsonCursor *cursor, size_t bytes)
+{
+    if (bytes > 1 || bytes > cursor->next)
+        return false;
+    if (bytes == 1)
+        return_byte(cursor);
+    return true;
+}
+
 weft_status json_cursor_value(JsonCursor *cursor, json_t **value)
 {
     json_error_t problem;
@@ -94,10 +105,12 @@ weft_status json_cursor_value(JsonCursor *cursor, json_t **value)
     cursor->value_bytes = 0;
     *value = json_parse(feed_one_byte, cursor, JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, &problem,
                         &lacked_memory);
-    if (*value) {
-        if (cursor->value_bytes > (size_t)problem.position) /* the byte that ended a number */
-            return_byte(cursor);
+    if (*value && return_surplus(cursor, cursor->value_bytes - (size_t)problem.position))
         return WEFT_OK;
+    if (*value) {
+        json_decref(*value);
+        *value = NULL;
+        return MALFORMED(cursor, "not valid JSON: a stray character follows a value");
     }
     if (lacked_memory)
         return NO_MEMORY(cursor->error);

@@ -16,6 +16,13 @@ class Findings(WeftCase):
         result = self.result("run --topology mesh:2 --routing romm --router ideal --batch 25")
         self.assertEqual(result["flit_hops"], 50 * 4 * 2)
 
+    def test_a_broken_character_after_a_number_in_a_schedule_is_refused(self):
+        whole = self.weft("schedule broadcast --topology torus:3 --format json").stdout.encode()
+        self.assertIn(b"0,", whole)
+        for damaged in (b"{3\xe1", whole.replace(b"0,", b"0\xc3,", 1)):
+            self.write("damaged.json", damaged)
+            self.refused("verify damaged.json", "stray character")
+
 
 if __name__ == "__main__":
     unittest.main()
