@@ -1,34 +1,6 @@
 /* Credits and flits leave the links. Each wakes its VC if it was all that the VC lacked. */
 #include "sim/stages.h"
 
-/* In a large network the ports that a cycle needs are far from the cache. Asking for them all at
-   once, ahead of the stages, lets the fetches overlap. */
-static void fetch_targets(const Tile *tile, const Bag *bag, size_t size)
-{
-    const uintptr_t block_mask = tile->sim->block_mask;
-    const char *blocks = tile->blocks, *end = bag->next;
-    for (const Chunk *chunk = (Chunk *)bag->end; chunk; chunk = chunk->older, end = (char *)chunk) {
-        for (const char *event = chunk->begin; event < end; event += size) {
-            const char *vc = blocks + ((const Signal *)event)->target;
-            __builtin_prefetch(vc);
-            __builtin_prefetch(port_of(vc, block_mask));
-        }
-    }
-}
-
-void fetch_ports(const Tile *tile, const Slot *slot)
-{
-    fetch_targets(tile, &slot->bags[EVENT_CREDIT], sizeof(Signal));
-    fetch_targets(tile, &slot->bags[EVENT_BODY], sizeof(Signal));
-    fetch_targets(tile, &slot->bags[EVENT_HEAD], tile->sim->record_size);
-    for (size_t i = 0; i < tile->ready.count; i++)
-        __builtin_prefetch(tile->ready.items[i]);
-    for (size_t i = 0; i < tile->requests.count; i++) {
-        __builtin_prefetch(tile->requests.items[i].vc);
-        __builtin_prefetch(tile->requests.items[i].output);
-    }
-}
-
 void receive_credits(Tile *tile, Bag *bag)
 {
     ChunkPool *pool = &tile->worker->pool;

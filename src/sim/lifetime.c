@@ -10,6 +10,7 @@
 
 enum {
     LARGEST_WHEEL = 2048,
+    PACKET_OVERHEAD = 24,  /* measured bytes: its credits, and room to spare in queues and bags */
     BACKLOG_ALLOWANCE = 16 /* cycles of queueing for a link that the wheel covers */
 };
 
@@ -55,7 +56,8 @@ SimEstimate sim_estimate(const SimConfig *config)
     Division division = divide_work(config);
     double ranks = config->cluster ? config->cluster->size : 1;
     return (SimEstimate){(divided + division.tiles * tile_bytes(topology)) / ranks + everywhere,
-                         (double)sim.record_size, division.tiles, division.threads};
+                         (double)sim.record_size + PACKET_OVERHEAD, division.tiles,
+                         division.threads};
 }
 
 static bool size_tiles(Sim *sim)

@@ -44,8 +44,6 @@ void pipelined_cycle(Tile *tile)
 {
     const Sim *sim = tile->sim;
     Slot *slot = current_slot(tile);
-    if (sim->outgrows_cache)
-        fetch_ports(tile, slot);
     if (RARELY(sim->opening_hooks))
         run_opening_hooks(tile, slot);
     receive_credits(tile, &slot->bags[EVENT_CREDIT]);

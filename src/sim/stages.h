@@ -10,7 +10,6 @@ void pipelined_cycle(Tile *tile);
 void ideal_cycle(Tile *tile);
 
 /* arrivals.c */
-void fetch_ports(const Tile *tile, const Slot *slot);
 void receive_credits(Tile *tile, Bag *bag);
 void receive_bodies(Tile *tile, Bag *bag);
 void receive_heads(Tile *tile, Bag *bag);

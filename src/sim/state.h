@@ -228,9 +228,8 @@ struct Sim {
     uint32_t wheel_mask, longest_delay;
     uint32_t vc_delay, switch_delay; /* speculation folds the first into the second */
     uint32_t steps_a_thousand_cycles;
-    bool paced;        /* flits can queue for a link, or outrun the wheel */
-    bool mostly_heads; /* packets have one flit */
-    bool outgrows_cache;
+    bool paced;              /* flits can queue for a link, or outrun the wheel */
+    bool mostly_heads;       /* packets have one flit */
     bool slow_links;         /* some link carries less than a flit a cycle */
     bool watched;            /* hooks or probes follow each flit */
     bool ordered;            /* the routing keeps state in routers */

@@ -13,6 +13,16 @@ static void *resized(Tile *tile, void *list, size_t count, size_t size)
     return list;
 }
 
+/* Requests are large and the room is rarely used, so it is not copied, which would touch it. */
+static void grow_requests(Tile *tile, RequestList *list, size_t count)
+{
+    Request *items = resized(tile, NULL, count, sizeof *items);
+    if (list->count > 0)
+        memcpy(items, list->items, list->count * sizeof *items);
+    free(list->items);
+    list->items = items;
+}
+
 /* A VC is on a list only while it holds a record. */
 static void grow_lists(Tile *tile, size_t records)
 {
@@ -20,11 +30,11 @@ static void grow_lists(Tile *tile, size_t records)
     size_t most = earlier_of(records, (size_t)tile->block_count * sim->config.router.vcs);
     tile->heads.items = resized(tile, (void *)tile->heads.items, most, sizeof(InputVc *));
     tile->ready.items = resized(tile, (void *)tile->ready.items, most, sizeof(InputVc *));
-    tile->requests.items = resized(tile, tile->requests.items, most, sizeof(Request));
+    grow_requests(tile, &tile->requests, most);
     if (sim->config.router.route_delay > 1)
-        tile->routing.items = resized(tile, tile->routing.items, most, sizeof(Request));
+        grow_requests(tile, &tile->routing, most);
     if (sim->vc_delay > 1)
-        tile->granting.items = resized(tile, tile->granting.items, most, sizeof(Request));
+        grow_requests(tile, &tile->granting, most);
 }
 
 void grow_records(Tile *tile)

@@ -11,7 +11,7 @@
 uint32_t random_case_number(RandomCase *drawn, uint32_t least, uint32_t most)
 {
     uint64_t bits = random_bits(drawn->seed, RANDOM_PATTERN, 0, drawn->draws++);
-    return least + (uint32_t)(bits % (most - least + 1));
+    return least + weft_random_below(bits, most - least + 1);
 }
 
 static bool one_in(RandomCase *drawn, uint32_t count)
