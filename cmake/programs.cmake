@@ -8,6 +8,8 @@ target_link_libraries(weft_cli PUBLIC weft_objects)
 add_executable(weft_program cli/main.c)
 # Plug-ins call back into the program's copy of the library.
 set_target_properties(weft_program PROPERTIES OUTPUT_NAME weft ENABLE_EXPORTS ON)
+include(${CMAKE_CURRENT_LIST_DIR}/quick_start.cmake)
+start_quickly(weft_program)
 target_link_libraries(weft_program PRIVATE weft_cli weft_objects)
 
 # The man page, bash completion and docs/reference.md all come from the option table.

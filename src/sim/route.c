@@ -87,6 +87,10 @@ void route_heads(Tile *tile)
 {
     const Sim *sim = tile->sim;
     uint32_t delay = sim->config.router.route_delay;
+    size_t pending =
+        tile->heads.count + tile->routing.count + tile->requests.count + tile->granting.count;
+    if (RARELY(pending > tile->request_room))
+        grow_requests(tile, pending);
     RequestList *list = delay > 1 ? &tile->routing : &tile->requests;
     Request *requests = list->items + list->count;
     if (sim->ordered)

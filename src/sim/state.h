@@ -95,6 +95,7 @@ typedef struct Tile {
     Slot *wheel;
     Slot **ahead; /* the wheel's slots, twice round, so that adding a delay needs no wrapping */
     Slot far;     /* events beyond the wheel's reach */
+    Slot later;   /* events from other tiles that the last window did not reach */
     uint64_t last_event;  /* no event that it holds or has sent is due later */
     uint64_t quiet_until; /* if it is past `now`, nothing happens here before it */
 
@@ -102,7 +103,8 @@ typedef struct Tile {
     RequestList routing;  /* in a routing stage of several cycles */
     RequestList requests; /* waiting for a VC */
     RequestList granting; /* in a VC allocation of several cycles */
-    VcList ready;         /* exactly those with an output VC, a flit and a credit */
+    size_t request_room;
+    VcList ready; /* exactly those with an output VC, a flit and a credit */
     struct {
         uint32_t *items;
         size_t count;

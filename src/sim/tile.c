@@ -13,14 +13,16 @@ static void *resized(Tile *tile, void *list, size_t count, size_t size)
     return list;
 }
 
-/* Requests are large and the room is rarely used, so it is not copied, which would touch it. */
-static void grow_requests(Tile *tile, RequestList *list, size_t count)
+void grow_requests(Tile *tile, size_t count)
 {
-    Request *items = resized(tile, NULL, count, sizeof *items);
-    if (list->count > 0)
-        memcpy(items, list->items, list->count * sizeof *items);
-    free(list->items);
-    list->items = items;
+    const Sim *sim = tile->sim;
+    count += count / 4;
+    tile->requests.items = resized(tile, tile->requests.items, count, sizeof(Request));
+    if (sim->config.router.route_delay > 1)
+        tile->routing.items = resized(tile, tile->routing.items, count, sizeof(Request));
+    if (sim->vc_delay > 1)
+        tile->granting.items = resized(tile, tile->granting.items, count, sizeof(Request));
+    tile->request_room = count;
 }
 
 /* A VC is on a list only while it holds a record. */
@@ -30,11 +32,6 @@ static void grow_lists(Tile *tile, size_t records)
     size_t most = earlier_of(records, (size_t)tile->block_count * sim->config.router.vcs);
     tile->heads.items = resized(tile, (void *)tile->heads.items, most, sizeof(InputVc *));
     tile->ready.items = resized(tile, (void *)tile->ready.items, most, sizeof(InputVc *));
-    grow_requests(tile, &tile->requests, most);
-    if (sim->config.router.route_delay > 1)
-        grow_requests(tile, &tile->routing, most);
-    if (sim->vc_delay > 1)
-        grow_requests(tile, &tile->granting, most);
 }
 
 void grow_records(Tile *tile)
@@ -55,7 +52,7 @@ void grow_records(Tile *tile)
     }
 }
 
-HOT void file_bag(Tile *tile, Bag *bag, EventKind kind)
+HOT void file_bag(Tile *tile, Bag *bag, EventKind kind, uint32_t wanted_within)
 {
     const size_t size = event_size(tile->sim, kind), record_size = tile->sim->record_size;
     const uint64_t now = tile->now, wheel_mask = tile->sim->wheel_mask;
@@ -67,6 +64,8 @@ HOT void file_bag(Tile *tile, Bag *bag, EventKind kind)
             const Signal *signal = (const Signal *)event;
             uint32_t delay = signal->due - (uint32_t)now;
             Slot *slot = RARELY(delay > wheel_mask) ? &tile->far : &wheel[signal->due & wheel_mask];
+            if (delay >= wanted_within)
+                slot = &tile->later;
             longest = later_of(longest, delay);
             Signal *copy = bag_push(pool, &slot->bags[kind], size);
             *copy = *signal;
@@ -81,13 +80,13 @@ HOT void file_bag(Tile *tile, Bag *bag, EventKind kind)
     }
 }
 
-void file_events(Tile *tile, Slot *slot)
+void file_events(Tile *tile, Slot *slot, uint32_t wanted_within)
 {
-    file_bag(tile, &slot->bags[EVENT_CREDIT], EVENT_CREDIT);
-    file_bag(tile, &slot->bags[EVENT_BODY], EVENT_BODY);
-    file_bag(tile, &slot->bags[EVENT_HEAD], EVENT_HEAD);
-    file_bag(tile, &slot->bags[EVENT_DELIVERY], EVENT_DELIVERY);
-    file_bag(tile, &slot->bags[EVENT_NOTICE], EVENT_NOTICE);
+    file_bag(tile, &slot->bags[EVENT_CREDIT], EVENT_CREDIT, wanted_within);
+    file_bag(tile, &slot->bags[EVENT_BODY], EVENT_BODY, wanted_within);
+    file_bag(tile, &slot->bags[EVENT_HEAD], EVENT_HEAD, wanted_within);
+    file_bag(tile, &slot->bags[EVENT_DELIVERY], EVENT_DELIVERY, wanted_within);
+    file_bag(tile, &slot->bags[EVENT_NOTICE], EVENT_NOTICE, wanted_within);
 }
 
 void clear_claims(Tile *tile)

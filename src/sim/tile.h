@@ -76,6 +76,9 @@ HOT uint16_t tile_as_seen_from(const Tile *tile, uint32_t other)
 
 void grow_records(Tile *tile);
 
+/* Makes room for `count` in each list of requests. */
+void grow_requests(Tile *tile, size_t count);
+
 HOT Record *record_at(const Tile *tile, uint32_t id)
 {
     return (Record *)(tile->records + (size_t)id * WORD);
@@ -158,8 +161,9 @@ HOT void *post_event(Tile *tile, uint16_t to, EventKind kind, uint32_t target, u
     return signal;
 }
 
-/* Moves a slot's events to where they belong in the tile's wheel. */
-void file_events(Tile *tile, Slot *slot);
+/* Moves a slot's events to where they belong in the tile's wheel, or to `later` if they are not
+   due within that many cycles. */
+void file_events(Tile *tile, Slot *slot, uint32_t wanted_within);
 
 /* The cycle in which a flit that is ready in cycle `ready` gets the wire. */
 HOT uint64_t pace_flit(Pace *pace, uint64_t ready)

@@ -26,14 +26,29 @@ static uint64_t next_activity(Tile *tile)
     return tile->quiet_until;
 }
 
+/* Events that wait in the wheel between windows take a part-filled chunk for each cycle, which
+   over many tiles adds up. So after a long window is cut short, they wait packed together. */
+static void take_inbox(Tile *tile, uint64_t end)
+{
+    enum { MANY_TILES = 256, LONG_WINDOW = 16 };
+    const Sim *sim = tile->sim;
+    uint32_t cycles = (uint32_t)(end - tile->now);
+    bool packs = sim->tile_count >= MANY_TILES && cycles >= LONG_WINDOW;
+    uint32_t wanted_within = packs ? cycles : UINT32_MAX;
+    if (sim->tile_count >= MANY_TILES)
+        file_events(tile, &tile->later, wanted_within);
+    for (uint32_t i = 0; i < sim->worker_count; i++)
+        file_events(tile, &sim->workers[i].outboxes[!sim->parity][tile->id], wanted_within);
+}
+
 static void run_tile(Tile *tile, uint64_t end)
 {
     const Sim *sim = tile->sim;
-    for (uint32_t i = 0; sim->partition.tiles > 1 && i < sim->worker_count; i++)
-        file_events(tile, &sim->workers[i].outboxes[!sim->parity][tile->id]);
+    if (sim->partition.tiles > 1)
+        take_inbox(tile, end);
     while ((tile->now = earlier_of(next_activity(tile), end)) < end) {
         if (RARELY((tile->now & sim->wheel_mask) == 0))
-            file_events(tile, &tile->far);
+            file_events(tile, &tile->far, UINT32_MAX);
         if (sim->config.router.ideal)
             ideal_cycle(tile);
         else

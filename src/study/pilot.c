@@ -5,15 +5,16 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* About a tenth of a second of work, counted rather than timed so that ranks stay in step. On a
-   huge network, a stride much shorter than the engine's window would slow it down. */
+/* About a tenth of a second of work, counted rather than timed so that ranks stay in step. It is
+   whole windows of the engine, since cutting one short costs time and memory. */
 static uint64_t choose_stride(const Pilot *pilot)
 {
-    enum { FLIT_HOPS_A_STRIDE = 1000000, AMPLE_WINDOW = 32 };
+    enum { FLIT_HOPS_A_STRIDE = 1000000, AMPLE_WINDOW = 128 };
     const Scale *scale = &pilot->scale;
     double flits = scale->steady_load ? scale->flits_a_cycle : scale->senders;
     double stride = FLIT_HOPS_A_STRIDE / fmax(flits * (scale->hops + 1), 1e-8);
-    return (uint64_t)fmax(stride, fmax(1, fmin(sim_host(pilot->sim).window, AMPLE_WINDOW)));
+    double window = fmax(1, fmin(sim_host(pilot->sim).window, AMPLE_WINDOW));
+    return (uint64_t)(ceil(stride / window) * window);
 }
 
 weft_status pilot_start(const Setup *setup, Observer *observer, const weft_monitor *monitor,

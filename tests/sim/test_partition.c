@@ -227,6 +227,14 @@ static void vc_occupancy_is_the_same_however_cut(void **state)
     sim_case_destroy(&test);
 }
 
+static void hundreds_of_tiles_with_long_links_change_nothing(void **state)
+{
+    (void)state;
+    SimCase test = sim_case_create(options_from("topology=torus:17x16 link-latency=40 load=0.02"));
+    assert_cut_changes_nothing(test.config, 700, "272 tiles");
+    sim_case_destroy(&test);
+}
+
 static void a_graph_is_cut_along_its_long_links(void **state)
 {
     (void)state;
@@ -265,6 +273,7 @@ int main(void)
         cmocka_unit_test(skipping_idle_time_changes_nothing),
         cmocka_unit_test(replies_on_subnets_are_the_same_however_cut),
         cmocka_unit_test(vc_occupancy_is_the_same_however_cut),
+        cmocka_unit_test(hundreds_of_tiles_with_long_links_change_nothing),
         cmocka_unit_test(a_graph_is_cut_along_its_long_links),
         cmocka_unit_test(a_grid_is_cut_into_equal_blocks),
     };

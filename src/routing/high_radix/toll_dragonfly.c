@@ -49,9 +49,10 @@ static weft_status create(weft_routing *routing, const weft_arguments *arguments
                        : phase == COMMITTED ? TRANSIT_BACK
                                             : TRANSIT_DIRECT;
         VcSet home = phase == COMMITTED ? HOME_BACK : HOME_DIRECT;
-        network->hops[phase][TO_GATEWAY] = (weft_hop){.vc_set = onward, .phase = COMMITTED};
+        network->hops[phase][TO_GATEWAY] =
+            (weft_hop){.vc_set = (uint8_t)onward, .phase = COMMITTED};
         network->hops[phase][CROSSING] = (weft_hop){.vc_set = TO_HOME_GROUP, .phase = ENTERING};
-        network->hops[phase][INSIDE] = (weft_hop){.vc_set = home, .phase = COMMITTED};
+        network->hops[phase][INSIDE] = (weft_hop){.vc_set = (uint8_t)home, .phase = COMMITTED};
     }
     routing->vcs_needed = 5;
     routing->phase_count = PHASE_COUNT;
