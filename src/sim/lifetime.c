@@ -134,9 +134,10 @@ static void apply_survey(Sim *sim, LinkSurvey survey)
 
 static bool equip_worker(Sim *sim, Worker *worker)
 {
-    size_t vcs = 1, slots = 1;
+    size_t vcs = 1, slots = 1, marks = 1;
     for (uint32_t i = 0; i < sim->tile_count; i++) {
         vcs = later_of(vcs, (size_t)sim->tiles[i].block_count * sim->config.router.vcs + 1);
+        marks = later_of(marks, mark_words(&sim->tiles[i]));
         slots = later_of(slots, sim->tiles[i].slots + 1);
     }
     size_t bids = sim->general_switch ? vcs : 1;
@@ -152,13 +153,14 @@ static bool equip_worker(Sim *sim, Worker *worker)
                        .bid_offers = malloc(bids * sizeof(Bid)),
                        .bid_matches = malloc(bids * sizeof(Bid)),
                        .group_starts = calloc(slots, sizeof(uint32_t)),
+                       .marks = calloc(marks, sizeof(uint64_t)),
                        .histograms = calloc((size_t)sim->config.class_count * SIM_LATENCY_BUCKETS,
                                             sizeof(uint64_t))};
     forget_measured(worker);
     return worker->outboxes[0] && worker->outboxes[1] && worker->winners.items &&
            worker->granted.items && worker->offers && worker->speculating.items &&
            worker->bidders && worker->bids && worker->bid_offers && worker->bid_matches &&
-           worker->group_starts && worker->histograms;
+           worker->group_starts && worker->marks && worker->histograms;
 }
 
 static void release_worker(Worker *worker)
@@ -166,9 +168,9 @@ static void release_worker(Worker *worker)
     void *owned[] = {worker->outboxes[0],   worker->outboxes[1],  worker->winners.items,
                      worker->granted.items, worker->offers,       worker->speculating.items,
                      worker->bidders,       worker->bids,         worker->bid_offers,
-                     worker->bid_matches,   worker->group_starts, worker->histograms,
-                     worker->turns,         worker->ordered,      worker->bins,
-                     worker->deliveries,    worker->steps};
+                     worker->bid_matches,   worker->group_starts, worker->marks,
+                     worker->histograms,    worker->turns,        worker->ordered,
+                     worker->bins,          worker->deliveries,   worker->steps};
     for (size_t i = 0; i < COUNT_OF(owned); i++)
         free(owned[i]);
     pool_release(&worker->pool);

@@ -9,7 +9,7 @@ static void follow_plan(Tile *tile, const Port *input, weft_packet *packet)
     const weft_routing *routing = tile->sim->config.routing;
     if (routing->descriptor->plan &&
         (packet->hops == 0 || routing->phases[packet->phase].replans)) {
-        weft_router view = view_of(tile, slot_of(tile, input));
+        weft_router view = view_around(tile, input);
         routing->descriptor->plan(routing, &view, packet);
     }
     const weft_phase *phase = &routing->phases[packet->phase];
@@ -60,7 +60,8 @@ HOT void route_each(Tile *tile, Request *request, bool simple)
         InputVc *vc = request->vc = *head;
         const Port *input = port_of(vc, sim->block_mask);
         weft_packet *packet = front_packet(tile, vc);
-        if (plans && (!simple || packet->hops == 0 || packet->target == input->router))
+        if (plans && ((packet->hops == 0) | (packet->target == input->router) |
+                      (!simple && routing->phases[packet->phase].replans)))
             follow_plan(tile, input, packet);
         request->chooses_again = false;
         if (packet->target == input->router) {
@@ -78,8 +79,11 @@ HOT void route_each(Tile *tile, Request *request, bool simple)
             request->vcs = sim->vc_masks[packet->kind][hop->vc_set];
             take_hop(packet, *hop);
         }
-        if (!simple && routing->hooks.head_routed)
-            announce_head(tile, vc, request->output);
+        if (!simple && routing->hooks.head_routed) {
+            weft_router view = view_around(tile, input);
+            routing->hooks.head_routed(routing, &view, packet, input->index,
+                                       request->output->index);
+        }
     }
 }
 

@@ -27,6 +27,8 @@ static void derive_layout(Sim *sim)
     sim->block_size = (size_t)1 << sim->block_shift;
     sim->block_mask = -sim->block_size;
     sim->radix = weft_divisor_of(sim->topology->radix);
+    sim->router_stride = WHOLE_WORDS(config->routing->router_bytes);
+    sim->ports_stride = WHOLE_WORDS(config->routing->port_bytes * sim->radix.value);
     sim->tag_offset = sizeof(weft_packet) + WHOLE_WORDS(config->routing->packet_bytes);
     sim->record_size = sizeof(Signal) + sim->tag_offset + (config->driven ? sizeof(uint64_t) : 0);
 }

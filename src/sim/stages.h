@@ -115,20 +115,24 @@ void release_arena(Tile *tile);
 /* A router's part of the snapshot that holds now, in the subnet of `slot`. */
 uint16_t *snapshot_entries(const Tile *tile, uint32_t router, uint32_t slot);
 
-HOT weft_router view_of(Tile *tile, uint32_t slot)
+HOT weft_router view_as(Tile *tile, uint32_t slot, uint32_t router)
 {
-    const Sim *sim = tile->sim;
-    const weft_routing *routing = sim->config.routing;
-    weft_router view = {.id = block_at(tile, slot * sim->radix.value)->router,
-                        .now = tile->now,
-                        .tile = tile,
-                        .slot = slot};
-    if (sim->ordered) {
-        view.data = tile->router_data + slot * WHOLE_WORDS(routing->router_bytes);
-        view.port_data =
-            tile->port_data + slot * WHOLE_WORDS(routing->port_bytes * sim->radix.value);
+    weft_router view = {.id = router, .now = tile->now, .tile = tile, .slot = slot};
+    if (tile->router_data) {
+        view.data = tile->router_data + slot * tile->sim->router_stride;
+        view.port_data = tile->port_data + slot * tile->sim->ports_stride;
     }
     return view;
+}
+
+HOT weft_router view_of(Tile *tile, uint32_t slot)
+{
+    return view_as(tile, slot, block_at(tile, slot * tile->sim->radix.value)->router);
+}
+
+HOT weft_router view_around(Tile *tile, const Port *port)
+{
+    return view_as(tile, slot_of(tile, port), port->router);
 }
 
 /* probes.c: what is measured only on request. */

@@ -132,8 +132,8 @@ typedef struct Tile {
     char *router_data, *port_data; /* the routing's */
     uint32_t *notices_sent;        /* by slot */
     unsigned snapshot;             /* which of the two it reads */
-    struct Arena *arena;
     struct History *history;
+    struct Arena *arena;
 } Tile;
 
 /* An item that must be handled in a fixed order within its group. */
@@ -188,6 +188,7 @@ typedef struct Worker {
     Turn *turns, *ordered;
     size_t turn_room, ordered_room;
     uint32_t *group_starts;
+    uint64_t *marks;
     weft_hop hops[WEFT_MAX_HOPS];
 
     uint64_t flit_hops;
@@ -226,6 +227,7 @@ struct Sim {
     size_t block_size;
     unsigned block_shift;
     weft_divisor radix;
+    size_t router_stride, ports_stride; /* of the routing's bytes, by slot */
     size_t record_size, tag_offset;
     uint32_t wheel_mask, longest_delay;
     uint32_t vc_delay, switch_delay; /* speculation folds the first into the second */

@@ -144,10 +144,43 @@ const Turn *order_turns(Tile *tile, size_t count)
     return worker->ordered;
 }
 
+/* A VC starts in a 16-byte cell of its own, and a word of marks covers 64 cells. */
+enum { CELL = 16, MARKED_BYTES = 64 * CELL };
+
+size_t mark_words(const Tile *tile)
+{
+    return ((size_t)tile->block_count << tile->sim->block_shift) / MARKED_BYTES + 1;
+}
+
+/* Marks each VC's cell and reads the marks back, which takes no comparisons. */
+static void order_by_marks(Tile *tile, VcList *list)
+{
+    uint64_t *marks = tile->worker->marks;
+    char *blocks = tile->blocks;
+    for (InputVc **vc = list->items, **end = vc + list->count; vc < end; vc++) {
+        size_t cell = (size_t)((char *)*vc - blocks) / CELL;
+        marks[cell / 64] |= UINT64_C(1) << cell % 64;
+    }
+    const uintptr_t within_block = ~tile->sim->block_mask;
+    InputVc **next = list->items, **end = next + list->count;
+    for (; next < end; *marks++ = 0, blocks += MARKED_BYTES) {
+        for (uint64_t rest = *marks; rest; rest &= rest - 1) {
+            char *cell = blocks + (size_t)__builtin_ctzll(rest) * CELL;
+            size_t index = (((uintptr_t)cell & within_block) - sizeof(Port) + WORD) / sizeof(Vc);
+            *next++ = &port_of(cell, ~within_block)->vcs[index].input;
+        }
+    }
+}
+
 void order_vcs(Tile *tile, VcList *list)
 {
+    enum { WORDS_A_VC = 4 }; /* sparser marks take longer to read than lists to sort */
     if (list->count < 2)
         return;
+    if (list->count * WORDS_A_VC >= mark_words(tile)) {
+        order_by_marks(tile, list);
+        return;
+    }
     Turn *turns = open_turns(tile, list->count);
     for (size_t i = 0; i < list->count; i++)
         turns[i] =

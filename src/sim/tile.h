@@ -91,9 +91,11 @@ HOT weft_packet *front_packet(const Tile *tile, const InputVc *vc)
 
 HOT void copy_packet(weft_packet *to, const weft_packet *from, size_t record_size)
 {
+    /* From the end, in pieces that may overlap the packet itself, which spares a call. */
+    enum { PIECE = 16 };
+    for (size_t end = record_size - sizeof(Signal); RARELY(end > sizeof *to); end -= PIECE)
+        memcpy((char *)to + end - PIECE, (const char *)from + end - PIECE, PIECE);
     *to = *from;
-    if (RARELY(record_size > sizeof(Record)))
-        memcpy(to + 1, from + 1, record_size - sizeof(Record));
 }
 
 /* Appends a record to a queue. Pointers to other records, and into the lists, may then be stale. */
@@ -219,6 +221,9 @@ size_t list_events(Tile *tile, const Bag *bag, EventKind kind);
 
 /* Those turns, each group's together and by key. Groups go up to the tile's slot count. */
 const Turn *order_turns(Tile *tile, size_t count);
+
+/* How many words of `marks` a worker needs for this tile. */
+size_t mark_words(const Tile *tile);
 
 /* Puts the VCs of each router in order of port and index. */
 void order_vcs(Tile *tile, VcList *list);

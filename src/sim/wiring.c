@@ -217,7 +217,6 @@ bool equip_tile(Tile *tile)
 {
     const Sim *sim = tile->sim;
     const SimRouter *router = &sim->config.router;
-    const weft_routing *routing = sim->config.routing;
     bool ok = true, exchanges = sim->closed_loop || sim->config.driven;
     for (uint32_t i = 0; i < sim->config.class_count; i++)
         exchanges |= is_closed(&sim->config.classes[i]);
@@ -229,10 +228,8 @@ bool equip_tile(Tile *tile)
     tile->exchanges = array_for(tile->source_count, sizeof(Exchange), exchanges, &ok);
     tile->link_flits =
         array_for(tile->block_count, sizeof(uint64_t), sim->config.probes.link_load, &ok);
-    tile->router_data =
-        array_for(tile->slots, WHOLE_WORDS(routing->router_bytes), sim->ordered, &ok);
-    tile->port_data = array_for(tile->slots, WHOLE_WORDS(routing->port_bytes * sim->radix.value),
-                                sim->ordered, &ok);
+    tile->router_data = array_for(tile->slots, sim->router_stride, sim->ordered, &ok);
+    tile->port_data = array_for(tile->slots, sim->ports_stride, sim->ordered, &ok);
     tile->notices_sent = array_for(tile->slots, sizeof(uint32_t), true, &ok);
     if (sim->general_switch) {
         tile->input_arbiters = make_arbiters(tile, router->input_speedup);
@@ -257,6 +254,6 @@ void release_tile(Tile *tile)
         tile->input_arbiters, tile->output_arbiters, tile->records,       tile->ahead};
     for (size_t i = 0; i < sizeof owned / sizeof owned[0]; i++)
         free(owned[i]);
-    free(tile->history);
     release_arena(tile);
+    free(tile->history);
 }
