@@ -244,9 +244,8 @@ static weft_status write_class(const Translation *translation, unsigned traffic_
 static weft_status add_option(const Translation *translation, Setting setting,
                               unsigned traffic_class, weft_error *error)
 {
-    char *value = NULL;
-    size_t size;
-    FILE *spec = open_memstream(&value, &size);
+    char *value;
+    FILE *spec = memory_stream_open(&value);
     if (!spec)
         return NO_MEMORY(error);
     weft_status status = setting.write(translation, traffic_class, spec, error);

@@ -102,8 +102,7 @@ static weft_status parse_items(weft_arguments *arguments, const char *name, char
 
 static weft_status spell_spec(weft_arguments *arguments, const char *name, weft_error *error)
 {
-    size_t size;
-    FILE *stream = open_memstream(&arguments->spec, &size);
+    FILE *stream = memory_stream_open(&arguments->spec);
     if (!stream)
         return NO_MEMORY(error);
     for (const char *letter = name; *letter; letter++)

@@ -1,16 +1,16 @@
-/* Text that is written with stdio into memory. */
+/* Text that is written with stdio into memory. Unlike open_memstream's, these streams remember a
+   write that failed, so no byte is lost unseen. */
 #ifndef WEFT_CORE_MEMORY_STREAM_H
 #define WEFT_CORE_MEMORY_STREAM_H
 
 #include <stdbool.h>
 #include <stdio.h>
 
-/* Closes a stream from open_memstream(text, ...). False if memory ran out, which glibc may show
-   only by leaving no text. The caller frees the text in either case. */
-static inline bool memory_stream_close(FILE *stream, char *const *text)
-{
-    bool written = !ferror(stream);
-    return fclose(stream) == 0 && written && *text;
-}
+/* A stream that leaves its text in `*text`, which the caller frees whatever happens. NULL if memory
+   runs out. */
+FILE *memory_stream_open(char **text);
+
+/* False if memory ran out at any time, and the text is then not whole. */
+bool memory_stream_close(FILE *stream, char *const *text);
 
 #endif

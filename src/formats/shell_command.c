@@ -54,9 +54,8 @@ static void write_option(const char *name, const json_t *value, bool repeated, F
 
 json_t *shell_command(const char *verb, const json_t *config)
 {
-    char *text = NULL;
-    size_t size;
-    FILE *stream = open_memstream(&text, &size);
+    char *text;
+    FILE *stream = memory_stream_open(&text);
     if (!stream)
         return NULL;
     fprintf(stream, "weft %s", verb);
