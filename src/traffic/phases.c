@@ -91,8 +91,7 @@ static weft_status add_phase(TrafficPhases *phases, char *item, const char *base
 static weft_status add_later_phases(TrafficPhases *phases, weft_options *options, weft_error *error)
 {
     char *items = strdup(weft_options_text(options, "phases")), *canonical = NULL;
-    size_t size;
-    FILE *spelling = open_memstream(&canonical, &size);
+    FILE *spelling = memory_stream_open(&canonical);
     weft_status status = items && spelling ? WEFT_OK : NO_MEMORY(error);
     for (char *item = items, *next; item && status == WEFT_OK; item = next) {
         next = cut_item(item);
