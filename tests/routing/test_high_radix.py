@@ -44,6 +44,18 @@ class HighRadix(WeftCase):
                 self.assertLess(ugal["minimal_share"], 1)
                 self.assertEqual(ugal["latency"], dgb["latency"])
 
+    def test_no_credit_is_held_back_in_an_idle_ideal_network(self):
+        """There a flit on its last link returns no credit, which must not look like a late one."""
+        for topology in ("hyperx:3x3,c=2", "dragonfly:p=2 --link-latency 1 --global-latency 1"):
+            idle = "--router ideal --load 0.02 --warmup 0 --cycles 3000"
+            ugal, crt = (self.run_on(topology, name, idle) for name in ("ugal", "crt"))
+            self.assertAlmostEqual(crt["latency"]["mean"] / ugal["latency"]["mean"], 1, delta=0.01)
+
+    def test_ugal_l_is_ugal(self):
+        busy = "--traffic adversarial --load 0.3 --warmup 0 --cycles 500"
+        self.assertEqual(self.run_on("hyperx:6,c=6", "ugal-l:bias=2", busy)["latency"],
+                         self.run_on("hyperx:6,c=6", "ugal:bias=2", busy)["latency"])
+
     def test_a_routing_that_does_not_fit_is_refused_with_those_that_do(self):
         self.refused("run --topology hyperx:4x4 --routing pb", "--routing", "dimwar", "dgb")
         self.refused("run --topology mesh:4x4 --routing dgb", "--routing", "dor")

@@ -63,7 +63,12 @@ static uint32_t flit_sent(const weft_routing *routing, weft_router *router, uint
     (void)departure;
     const RoundTrip *self = routing->data;
     Output *output = (Output *)router->port_data + out_port;
-    if (out_port < self->network.endpoints || !make_room(router, output))
+    if (out_port < self->network.endpoints)
+        return 0;
+    /* The newest entry goes if its flit spent no credit, as on its last link in an ideal router. */
+    if (output->count > weft_router_occupancy(router, out_port))
+        output->count--;
+    if (!make_room(router, output))
         return 0;
     output->sent[(output->first + output->count++) & (output->capacity - 1)] =
         (uint32_t)router->now;

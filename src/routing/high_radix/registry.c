@@ -5,6 +5,7 @@ extern const weft_routing_descriptor hyperx_dor_routing;
 extern const weft_routing_descriptor hyperx_xyyx_routing;
 extern const weft_routing_descriptor high_radix_val_routing;
 extern const weft_routing_descriptor ugal_routing;
+extern const weft_routing_descriptor ugal_l_routing;
 extern const weft_routing_descriptor ugal_g_routing;
 extern const weft_routing_descriptor ugal_hw_routing;
 extern const weft_routing_descriptor dragonfly_ugal_booksim_routing;
@@ -25,6 +26,7 @@ const weft_descriptor *const high_radix_routings[] = {
     &hyperx_xyyx_routing.about,
     &high_radix_val_routing.about,
     &ugal_routing.about,
+    &ugal_l_routing.about,
     &ugal_g_routing.about,
     &ugal_hw_routing.about,
     &dragonfly_ugal_booksim_routing.about,

@@ -42,3 +42,13 @@ const weft_routing_descriptor ugal_routing = {
     .plan = plan,
     .choose = leg_choose,
 };
+
+const weft_routing_descriptor ugal_l_routing = {
+    .about = {WEFT_ABI, WEFT_ROUTING, "ugal-l", "the same as ugal", parameters,
+              "dragonfly|hyperx|megafly"},
+    .create = create,
+    .candidates = leg_candidates,
+    .permits = leg_permits,
+    .plan = plan,
+    .choose = leg_choose,
+};
