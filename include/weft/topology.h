@@ -75,6 +75,9 @@ struct weft_topology {
     uint32_t group_routers, group_endpoints;
 
     void *data; /* the family's own */
+
+    /* Where an endpoint's id is a path in digits of one radix, as in a fat tree; else 0. */
+    uint32_t endpoint_radix;
 };
 
 #endif

@@ -60,5 +60,5 @@ const weft_topology_descriptor cmesh_topology = {
     .create = create,
     .output = output,
     .ejection = grid_ejection,
-    .name_router = grid_name_router,
+    .name_router = topology_name_by_coordinates,
 };

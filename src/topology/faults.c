@@ -212,8 +212,10 @@ static void number_endpoints(weft_topology *topology)
             wiring->attachments[link->peer] = at;
         }
     }
-    if (topology->endpoints < wiring->intact->endpoints)
-        topology->dimensions = topology->group_routers = topology->group_endpoints = 0;
+    if (topology->endpoints < wiring->intact->endpoints) {
+        topology->dimensions = topology->endpoint_radix = 0;
+        topology->group_routers = topology->group_endpoints = 0;
+    }
 }
 
 static weft_status apply(weft_topology *topology, const weft_arguments *arguments, uint64_t seed,

@@ -7,8 +7,8 @@
 
 /* Replaces `*topology` by one of the family "faulty" that lacks what --faults names, and writes
    that option's canonical value back. Routers and ports keep their numbers. A failed router's
-   endpoints are removed and the others numbered again, in order; the network then has no grid or
-   groups. The caller destroys `*topology`, also after a failure. */
+   endpoints are removed and the others numbered again, in order; the network then has no grid,
+   tree or groups. The caller destroys `*topology`, also after a failure. */
 weft_status faults_apply(weft_options *options, weft_topology **topology, weft_error *error);
 
 #endif

@@ -32,7 +32,7 @@ static weft_status create(weft_topology *topology, const weft_arguments *argumen
     for (uint32_t stage = 1; stage < stages; stage++)
         stage_routers *= k;
     TRY(topology_set_size(topology, stages * stage_routers, k * stage_routers, k, error));
-    topology->concentration = k;
+    topology->concentration = topology->endpoint_radix = k;
     Fly *fly = topology->data = malloc(sizeof *fly);
     if (!fly)
         return NO_MEMORY(error);

@@ -9,8 +9,7 @@ enum { FLY_MAX_STAGES = 30 };
 typedef struct Fly {
     uint32_t stages;
     weft_divisor k, stage_routers;
-    weft_divisor
-        weights[FLY_MAX_STAGES]; /* of the digit of the position that leaving a stage sets */
+    weft_divisor weights[FLY_MAX_STAGES]; /* of the position's digit that leaving a stage sets */
 } Fly;
 
 #endif

@@ -1,7 +1,6 @@
 #include "topology/grid.h"
 
 #include "core/error.h"
-#include "core/text.h"
 #include "topology/links.h"
 
 #include <inttypes.h>
@@ -126,12 +125,4 @@ weft_link grid_output(const weft_topology *topology, uint32_t router, uint32_t p
         return (weft_link){.kind = WEFT_NO_LINK};
     uint32_t next = at_edge ? last - x : down ? x - 1 : x + 1;
     return local_link(topology, router - x * axis->stride + next * axis->stride, port ^ 1);
-}
-
-void grid_name_router(const weft_topology *topology, uint32_t router, char *name, size_t size)
-{
-    *name = '\0';
-    for (uint32_t d = 0; d < topology->dimensions; router /= topology->sides[d++])
-        text_append(name, size, "%c%" PRIu32, d ? ',' : '(', router % topology->sides[d]);
-    text_append(name, size, ")");
 }

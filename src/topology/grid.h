@@ -52,7 +52,6 @@ weft_status grid_create(weft_topology *topology, const weft_arguments *arguments
                         weft_error *error);
 weft_link grid_output(const weft_topology *topology, uint32_t router, uint32_t port);
 weft_attachment grid_ejection(const weft_topology *topology, uint32_t endpoint);
-void grid_name_router(const weft_topology *topology, uint32_t router, char *name, size_t size);
 
 static inline const Grid *grid_of(const weft_topology *topology)
 {

@@ -29,5 +29,5 @@ const weft_topology_descriptor hypercube_topology = {
     .create = create,
     .output = grid_output,
     .ejection = grid_ejection,
-    .name_router = grid_name_router,
+    .name_router = topology_name_by_coordinates,
 };

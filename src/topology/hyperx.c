@@ -1,7 +1,6 @@
 /* HyperX (Ahn et al. 2009), or the flattened butterfly (Kim, Dally and Abts 2007): a grid in which
    every line is fully connected. It can be laid out on a floor plan, as on a chip. */
 #include "core/error.h"
-#include "core/text.h"
 #include "topology/links.h"
 #include "topology/topology.h"
 
@@ -135,16 +134,6 @@ static weft_attachment ejection(const weft_topology *topology, uint32_t endpoint
     return (weft_attachment){y / side * row + x / side, y % side * side + x % side};
 }
 
-static void name_router(const weft_topology *topology, uint32_t router, char *name, size_t size)
-{
-    const weft_hyperx *shape = weft_hyperx_of(topology);
-    name[0] = '\0';
-    for (uint32_t i = 0; i < shape->dimension_count; i++)
-        text_append(name, size, "%c%u", i ? ',' : '(',
-                    weft_hyperx_coordinate(&shape->dimensions[i], router));
-    text_append(name, size, ")");
-}
-
 const weft_topology_descriptor hyperx_topology = {
     .about = {WEFT_ABI, WEFT_TOPOLOGY, "hyperx",
               "the flattened butterfly: a grid of fully connected lines, such as hyperx:8x8,c=8",
@@ -153,5 +142,5 @@ const weft_topology_descriptor hyperx_topology = {
     .create = create,
     .output = output,
     .ejection = ejection,
-    .name_router = name_router,
+    .name_router = topology_name_by_coordinates,
 };

@@ -13,5 +13,5 @@ const weft_topology_descriptor mesh_topology = {
     .create = create,
     .output = grid_output,
     .ejection = grid_ejection,
-    .name_router = grid_name_router,
+    .name_router = topology_name_by_coordinates,
 };

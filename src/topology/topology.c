@@ -3,6 +3,7 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/options.h"
+#include "core/text.h"
 #include "topology/faults.h"
 
 #include <inttypes.h>
@@ -98,4 +99,13 @@ const char *topology_router_name(const weft_topology *topology, uint32_t router,
     else
         snprintf(name, ROUTER_NAME_SIZE, "%" PRIu32, router);
     return name;
+}
+
+void topology_name_by_coordinates(const weft_topology *topology, uint32_t router, char *name,
+                                  size_t size)
+{
+    *name = '\0';
+    for (uint32_t d = 0; d < topology->dimensions; router /= topology->sides[d++])
+        text_append(name, size, "%c%" PRIu32, d ? ',' : '(', router % topology->sides[d]);
+    text_append(name, size, ")");
 }

@@ -47,6 +47,10 @@ static inline bool link_joins_routers(weft_link link)
     return link.kind == WEFT_LOCAL_LINK || link.kind == WEFT_GLOBAL_LINK;
 }
 
+/* A `name_router` for a family that sets `sides`, as in "(3,4)". */
+void topology_name_by_coordinates(const weft_topology *topology, uint32_t router, char *name,
+                                  size_t size);
+
 /* A router's name in the family's coordinates, or else its id. */
 enum { ROUTER_NAME_SIZE = 128 };
 const char *topology_router_name(const weft_topology *topology, uint32_t router,

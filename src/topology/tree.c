@@ -7,6 +7,15 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* 0 if the levels differ. */
+static uint32_t common_children(const TreeShape *shapes, uint32_t level_count)
+{
+    for (uint32_t l = 1; l < level_count; l++)
+        if (shapes[l].children != shapes[0].children)
+            return 0;
+    return shapes[0].children;
+}
+
 weft_status tree_create(weft_topology *topology, const TreeShape *shapes, uint32_t level_count,
                         weft_error *error)
 {
@@ -22,6 +31,7 @@ weft_status tree_create(weft_topology *topology, const TreeShape *shapes, uint32
     }
     TRY(topology_set_size(topology, routers, pods[level_count], radix, error));
     topology->concentration = shapes[leaves].children;
+    topology->endpoint_radix = common_children(shapes, level_count);
 
     Tree *tree = topology->data = calloc(1, sizeof *tree);
     if (!tree)

@@ -124,6 +124,12 @@ static void patterns_follow_their_definitions(void **state)
         {"mesh:4x4,block=2x2", "neighbor", 011, 033, 1},
         {"mesh:8x8", "neighbor:radix=4", 3, 4 + 16, 1},
         {"fattree:k=4,n=3", "tornado", 3, 4 + 16, 1},
+        {"fattree:k=4,n=3 faults=links=1", "tornado", 3, 4 + 16, 1},
+        {"fly:k=4,n=3", "tornado", 3, 4 + 16, 1},
+        {"leafspine:leaves=4,hosts=4", "tornado", 3, 4, 1},
+        /* These have 2^n endpoints, two on a router, but their ids are no paths in a tree. */
+        {"leafspine:leaves=4,hosts=2", "tornado", 1, 1 + 3, 1},
+        {"torus:3x3,c=2 faults=routers=1", "tornado", 1, 1 + 7, 1},
         {"mesh:8x8", "hotspot:4,7,weights=3,1", 0, 4, 0.75},
         {"mesh:8x8", "hotspot:4,fraction=0.1", 0, 4, 0.1 + 0.9 / 63},
         {"mesh:8x8", "background:0-31", 0, 32, 1.0 / 32},

@@ -39,17 +39,6 @@ static weft_status add_equal_places(Digits *digits, uint32_t endpoints, uint32_t
     return WEFT_OK;
 }
 
-/* Fat trees and butterflies number their k^n endpoints in the radix k of their leaves. */
-static bool is_tree_of_digits(const weft_topology *topology)
-{
-    uint64_t span = topology->concentration;
-    if (topology->dimensions || topology->group_endpoints || span < 2)
-        return false;
-    while (span < topology->endpoints)
-        span *= topology->concentration;
-    return span == topology->endpoints;
-}
-
 weft_status digits_create(weft_pattern *pattern, const weft_arguments *arguments,
                           uint32_t (*step)(uint32_t radix), weft_error *error)
 {
@@ -58,8 +47,8 @@ weft_status digits_create(weft_pattern *pattern, const weft_arguments *arguments
     uint32_t count = (uint32_t)weft_argument_integer(arguments, "digits");
     if (count && !radix)
         return BAD_INPUT(error, "digits needs radix too");
-    if (!radix && is_tree_of_digits(topology))
-        radix = topology->concentration;
+    if (!radix && topology->endpoint_radix > 1)
+        radix = topology->endpoint_radix;
     Digits digits = {0};
     if (radix) {
         TRY(add_equal_places(&digits, topology->endpoints, radix, count, step(radix), error));
