@@ -45,22 +45,19 @@ static uint64_t lone_latency(SimRouter router, uint32_t link_latency, uint32_t f
     return latency;
 }
 
-static const SimRouter plain = {.vcs = 4,
-                                .buffer = 64,
-                                .route_delay = 1,
-                                .vc_delay = 1,
-                                .switch_delay = 1,
-                                .crossbar_delay = 1,
-                                .speedup = 1,
-                                .input_speedup = 1,
-                                .output_speedup = 1,
-                                .passes = 1};
+/* So that a lone packet never waits for a credit. */
+static SimRouter deep_router(void)
+{
+    SimRouter router = default_router;
+    router.buffer = 64;
+    return router;
+}
 
 static void a_lone_packet_takes_the_sum_of_its_stages(void **state)
 {
     (void)state;
     for (uint32_t code = 0; code < 108; code++) {
-        SimRouter router = plain;
+        SimRouter router = deep_router();
         uint32_t route = router.route_delay = code % 3, vc = router.vc_delay = 1 + code / 3 % 3;
         uint32_t grant = router.switch_delay = 1 + code / 9 % 2;
         uint32_t crossbar = router.crossbar_delay = code / 18 % 3, link = 1 + code % 4;
@@ -69,7 +66,7 @@ static void a_lone_packet_takes_the_sum_of_its_stages(void **state)
         assert_int_equal(lone_latency(router, link, 6),
                          3 + 5 * (route + allocation + crossbar) + 4 * link + 5);
     }
-    SimRouter router = plain;
+    SimRouter router = deep_router();
     assert_int_equal(lone_latency(router, 30000, 1), 3 + 5 * 4 + 4 * 30000);
     router.speedup = 2;
     assert_int_equal(lone_latency(router, 1, 1), 3 + 5 * 2 + 4);
@@ -82,7 +79,7 @@ static void a_shallow_buffer_stalls_once_a_round_trip(void **state)
 {
     (void)state;
     for (uint32_t buffer = 1; buffer <= 9; buffer++) {
-        SimRouter router = plain;
+        SimRouter router = deep_router();
         router.buffer = buffer;
         router.credit_delay = 2;
         uint32_t round_trip = 2 * 2 + 1 + 2 + 2;

@@ -2,203 +2,11 @@
 
 #include "core/random.h"
 #include "routing/routing.h"
-#include "support/reference_allocator.h"
+#include "support/reference_network.h"
 #include "support/testing.h"
 #include "topology/topology.h"
 
 #include <stdlib.h>
-
-enum { MOST_VCS = 8, MOST_SPEEDUP = 4 };
-
-/* A flit, or with only `vc` a credit. */
-typedef struct Item {
-    struct Item *next;
-    uint64_t due; /* when it may leave its queue */
-    int vc, index;
-    uint64_t step;         /* of a credit: those of one step share a message */
-    uint64_t stage_cycles; /* of a flit: in switch allocation and the crossbar */
-    uint64_t head_arrival;
-    weft_packet packet;
-} Item;
-
-typedef struct Queue {
-    Item *first, *last;
-    uint32_t length;
-} Queue;
-
-/* The sending end of a link: flits queue for the wire, and credits come back. */
-typedef struct Sender {
-    weft_link link;
-    uint32_t buffer, credits[MOST_VCS];
-    bool held[MOST_VCS];
-    uint64_t wire_free; /* in 65536ths of a cycle */
-    Queue crossing, waiting, wire, returning;
-} Sender;
-
-typedef enum Stage { UNROUTED, ROUTING, NEEDS_VC, GETTING_VC, ACTIVE } Stage;
-
-typedef struct Buffer {
-    Queue flits;
-    Stage stage;
-    uint64_t stage_end;
-    bool adapts, speculates;
-    weft_hop hop;
-    uint32_t vcs;
-    int out_vc;
-    weft_packet packet;
-    uint64_t head_arrival;
-} Buffer;
-
-typedef struct RouterPort {
-    Sender sender;
-    weft_link in_link;
-    Sender *upstream;
-    Queue credits_waiting;
-    Buffer buffers[MOST_VCS];
-    int vc_pointers[MOST_SPEEDUP], holders[MOST_SPEEDUP]; /* holders count from 1 */
-} RouterPort;
-
-typedef struct Router {
-    uint32_t id;
-    RouterPort *ports;
-    MatrixAllocator vc_allocator, switch_allocator;
-} Router;
-
-typedef struct Endpoint {
-    Sender sender;
-    StreamCursor cursor;
-    weft_packet packet;
-    int sent, vc, vc_pointer, expected[MOST_VCS];
-} Endpoint;
-
-typedef struct Network {
-    const SimConfig *config;
-    const SimRouter *options;
-    const weft_topology *topology;
-    int radix, vcs;
-    uint64_t now, step;
-    Router *routers;
-    Endpoint *endpoints;
-    SimDelivery *deliveries;
-    size_t count;
-} Network;
-
-static void push(Queue *queue, Item item, uint64_t due)
-{
-    Item *copy = malloc(sizeof *copy);
-    REQUIRE(copy, "out of memory");
-    *copy = item;
-    copy->next = NULL;
-    copy->due = due;
-    *(queue->first ? &queue->last->next : &queue->first) = copy;
-    queue->last = copy;
-    queue->length++;
-}
-
-static bool pop_due(Queue *queue, uint64_t now, Item *item)
-{
-    Item *first = queue->first;
-    if (!first || first->due > now)
-        return false;
-    *item = *first;
-    queue->first = first->next;
-    queue->length--;
-    free(first);
-    return true;
-}
-
-static void drain(Queue *queue)
-{
-    for (Item item; pop_due(queue, UINT64_MAX, &item);)
-        continue;
-}
-
-/* ---- Links and endpoints ---- */
-
-static void receive(Network *net, Sender *sender, RouterPort *far_end)
-{
-    Item item;
-    while (pop_due(&sender->returning, net->now, &item))
-        REQUIRE(++sender->credits[item.vc] <= sender->buffer, "a credit too many");
-    while (far_end && pop_due(&sender->wire, net->now, &item)) {
-        item.head_arrival = net->now;
-        push(&far_end->buffers[item.vc].flits, item, 0);
-        REQUIRE(far_end->buffers[item.vc].flits.length <= sender->buffer, "a buffer overflows");
-    }
-}
-
-static void sink(Network *net, uint32_t id)
-{
-    weft_attachment exit = topology_ejection(net->topology, id);
-    Sender *sender = &net->routers[exit.router].ports[exit.port].sender;
-    for (Item flit; pop_due(&sender->wire, net->now, &flit);) {
-        int *expected = &net->endpoints[id].expected[flit.vc];
-        REQUIRE(flit.packet.destination == id && flit.index == *expected, "a flit went astray");
-        *expected = (flit.index + 1) % flit.packet.flits;
-        push(&sender->returning, flit,
-             net->now + sender->link.latency + 1 + net->options->credit_delay);
-        if (*expected == 0)
-            net->deliveries[net->count++] =
-                (SimDelivery){flit.packet, flit.packet.created, flit.packet.injected, net->now, 0};
-    }
-}
-
-static void transmit(const Network *net, Sender *sender)
-{
-    Item flit;
-    if (sender->wire_free >> 16 > net->now || !pop_due(&sender->waiting, net->now, &flit))
-        return;
-    if (sender->wire_free < flit.due << 16)
-        sender->wire_free = flit.due << 16;
-    sender->wire_free += (uint64_t)(65536 / sender->link.rate + 0.5);
-    push(&sender->wire, flit, net->now + sender->link.latency + 1);
-}
-
-static bool is_open(const Network *net, const Sender *sender, int vc, uint32_t flits, bool whole)
-{
-    uint32_t credits = sender->credits[vc];
-    if (sender->held[vc] || (net->options->vc_needs_credit && credits == 0))
-        return false;
-    if (credits == sender->buffer)
-        return true;
-    return !net->options->wait_for_tail_credit &&
-           (credits >= flits || !(whole || net->options->cut_through));
-}
-
-static void inject(Network *net, uint32_t id)
-{
-    Endpoint *source = &net->endpoints[id];
-    const Stream *stream = net->config->classes[0].stream;
-    if (source->sent == source->packet.flits) {
-        if (source->cursor.cycle > net->now)
-            return;
-        Draft draft = stream_draft(stream, id, &source->cursor);
-        source->packet =
-            (weft_packet){.source = id,
-                          .destination = draft.destination,
-                          .sequence = (uint32_t)source->cursor.sequence,
-                          .created = (uint32_t)source->cursor.cycle,
-                          .target = topology_ejection(net->topology, draft.destination).router,
-                          .flits = draft.flits};
-        stream_advance(stream, id, &source->cursor);
-        source->sent = 0;
-        source->vc = -1;
-    }
-    for (int i = 0; source->vc < 0 && i < net->vcs; i++) {
-        int vc = (source->vc_pointer + i) % net->vcs;
-        if (source->sender.credits[vc] &&
-            is_open(net, &source->sender, vc, source->packet.flits, false)) {
-            source->vc = vc;
-            source->vc_pointer = vc + 1;
-            source->packet.injected = (uint32_t)net->now;
-        }
-    }
-    if (source->vc < 0 || source->sender.credits[source->vc] == 0)
-        return;
-    source->sender.credits[source->vc]--;
-    push(&source->sender.waiting,
-         (Item){.vc = source->vc, .index = source->sent++, .packet = source->packet}, net->now);
-}
 
 /* ---- Routing and VC allocation ---- */
 
@@ -208,7 +16,8 @@ static uint32_t open_vcs(const Network *net, const Router *router, const Buffer 
     bool adaptive =
         buffer->adapts && (uint64_t)net->config->routing->adaptive_sets >> hop.vc_set & 1;
     for (int vc = 0; vc < net->vcs; vc++)
-        if (!is_open(net, &router->ports[hop.port].sender, vc, buffer->packet.flits, adaptive))
+        if (!link_vc_is_open(net, &router->ports[hop.port].sender, vc, buffer->packet.flits,
+                             adaptive))
             vcs &= ~(1U << vc);
     return vcs;
 }
@@ -330,7 +139,7 @@ static void cross(const Network *net, Router *router, int port, int vc)
     Buffer *buffer = &input->buffers[vc];
     Sender *sender = &router->ports[buffer->hop.port].sender;
     Item flit;
-    if (!can_send(router, buffer) || !pop_due(&buffer->flits, 0, &flit))
+    if (!can_send(router, buffer) || !queue_pop_due(&buffer->flits, 0, &flit))
         return;
     REQUIRE(flit.packet.source == buffer->packet.source &&
                 flit.packet.sequence == buffer->packet.sequence,
@@ -338,7 +147,8 @@ static void cross(const Network *net, Router *router, int port, int vc)
     uint32_t allocation = options->switch_delay;
     if (options->speculative && options->vc_delay > allocation)
         allocation = options->vc_delay;
-    push(&input->credits_waiting, (Item){.vc = vc, .step = net->step}, net->now + allocation - 1);
+    queue_push(&input->credits_waiting, (Item){.vc = vc, .step = net->step},
+               net->now + allocation - 1);
 
     flit.vc = buffer->out_vc;
     flit.packet = buffer->packet;
@@ -346,9 +156,9 @@ static void cross(const Network *net, Router *router, int port, int vc)
     flit.stage_cycles = allocation - 1 + options->crossbar_delay;
     sender->credits[flit.vc]--;
     if (options->crossbar_delay)
-        push(&sender->crossing, flit, 0);
+        queue_push(&sender->crossing, flit, 0);
     else
-        push(&sender->waiting, flit, net->now + flit.stage_cycles);
+        queue_push(&sender->waiting, flit, net->now + flit.stage_cycles);
 
     if (flit.index + 1 == flit.packet.flits) {
         sender->held[flit.vc] = false;
@@ -436,8 +246,8 @@ static void step(const Network *net, Router *router)
 {
     /* The flits that were granted in the last step now start across the crossbar. */
     for (RouterPort *port = router->ports; port < router->ports + net->radix; port++)
-        for (Item flit; pop_due(&port->sender.crossing, 0, &flit);)
-            push(&port->sender.waiting, flit, net->now + flit.stage_cycles - 1);
+        for (Item flit; queue_pop_due(&port->sender.crossing, 0, &flit);)
+            queue_push(&port->sender.waiting, flit, net->now + flit.stage_cycles - 1);
     allocate_vcs(net, router);
     allocate_switch(net, router);
     for (int number = 0; number < net->radix * net->vcs; number++) {
@@ -453,9 +263,9 @@ static void return_credits(const Network *net, RouterPort *port)
     uint32_t held = port->in_link.kind == WEFT_ENDPOINT_LINK ? 0 : net->options->credit_delay;
     Queue *waiting = &port->credits_waiting;
     uint64_t message = waiting->first ? waiting->first->step : 0;
-    for (Item credit;
-         waiting->first && waiting->first->step == message && pop_due(waiting, net->now, &credit);)
-        push(&port->upstream->returning, credit, net->now + port->in_link.latency + 1 + held);
+    for (Item credit; waiting->first && waiting->first->step == message &&
+                      queue_pop_due(waiting, net->now, &credit);)
+        queue_push(&port->upstream->returning, credit, net->now + port->in_link.latency + 1 + held);
 }
 
 /* ---- The whole network ---- */
@@ -465,15 +275,15 @@ static void cycle(Network *net)
     for (uint32_t id = 0; id < net->topology->routers; id++) {
         for (RouterPort *port = net->routers[id].ports; port < net->routers[id].ports + net->radix;
              port++) {
-            receive(net, &port->sender, NULL);
+            link_receive(net, &port->sender, NULL);
             if (port->upstream)
-                receive(net, port->upstream, port);
+                link_receive(net, port->upstream, port);
         }
     }
     for (uint32_t id = 0; id < net->topology->endpoints; id++) {
-        sink(net, id);
-        inject(net, id);
-        transmit(net, &net->endpoints[id].sender);
+        endpoint_sink(net, id);
+        endpoint_inject(net, id);
+        link_transmit(net, &net->endpoints[id].sender);
     }
     uint64_t thousandths = (uint64_t)(net->options->speedup * 1000 + 0.5);
     for (; (net->step + 1) * 1000 <= (net->now + 1) * thousandths; net->step++)
@@ -481,20 +291,10 @@ static void cycle(Network *net)
             step(net, &net->routers[id]);
     for (uint32_t id = 0; id < net->topology->routers; id++) {
         for (int port = 0; port < net->radix; port++) {
-            transmit(net, &net->routers[id].ports[port].sender);
+            link_transmit(net, &net->routers[id].ports[port].sender);
             return_credits(net, &net->routers[id].ports[port]);
         }
     }
-}
-
-static Sender sender_of(const Network *net, weft_link link)
-{
-    Sender sender = {.link = link, .buffer = net->options->buffer};
-    if (link.kind == WEFT_GLOBAL_LINK)
-        sender.buffer = net->options->global_buffer;
-    for (int vc = 0; vc < net->vcs; vc++)
-        sender.credits[vc] = sender.buffer;
-    return sender;
 }
 
 static void build_router(Network *net, uint32_t id, RouterPort *all_ports)
@@ -509,39 +309,31 @@ static void build_router(Network *net, uint32_t id, RouterPort *all_ports)
     for (uint32_t index = 0; index < net->topology->radix; index++) {
         RouterPort *port = &router->ports[index];
         weft_link in = port->in_link = topology_input(net->topology, id, index);
-        port->sender = sender_of(net, topology_output(net->topology, id, index));
+        port->sender = link_sender(net, topology_output(net->topology, id, index));
         if (link_joins_routers(in))
             port->upstream = &all_ports[in.peer * (size_t)net->radix + in.port].sender;
         if (in.kind != WEFT_ENDPOINT_LINK)
             continue;
         port->upstream = &net->endpoints[in.peer].sender;
-        *port->upstream = sender_of(net, in);
+        *port->upstream = link_sender(net, in);
         stream_start(net->config->classes[0].stream, in.peer, &net->endpoints[in.peer].cursor);
     }
-}
-
-static void release_sender(Sender *sender)
-{
-    drain(&sender->crossing);
-    drain(&sender->waiting);
-    drain(&sender->wire);
-    drain(&sender->returning);
 }
 
 static void release(Network *net, RouterPort *ports)
 {
     for (size_t i = 0; i < net->topology->routers * (size_t)net->radix; i++) {
-        release_sender(&ports[i].sender);
-        drain(&ports[i].credits_waiting);
+        link_release(&ports[i].sender);
+        queue_drain(&ports[i].credits_waiting);
         for (int vc = 0; vc < net->vcs; vc++)
-            drain(&ports[i].buffers[vc].flits);
+            queue_drain(&ports[i].buffers[vc].flits);
     }
     for (uint32_t id = 0; id < net->topology->routers; id++) {
         matrix_free(&net->routers[id].vc_allocator);
         matrix_free(&net->routers[id].switch_allocator);
     }
     for (uint32_t id = 0; id < net->topology->endpoints; id++)
-        release_sender(&net->endpoints[id].sender);
+        link_release(&net->endpoints[id].sender);
     free(ports);
     free(net->routers);
     free(net->endpoints);

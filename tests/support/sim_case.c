@@ -8,6 +8,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+const SimRouter default_router = {.vcs = 4,
+                                  .buffer = 8,
+                                  .global_buffer = 8,
+                                  .route_delay = 1,
+                                  .vc_delay = 1,
+                                  .switch_delay = 1,
+                                  .crossbar_delay = 1,
+                                  .speedup = 1,
+                                  .input_speedup = 1,
+                                  .output_speedup = 1,
+                                  .passes = 1};
+
 bool sim_case_fits(weft_options *options)
 {
     weft_error error;
@@ -30,16 +42,7 @@ SimCase sim_case_create(weft_options *options)
     ASSERT_OK(routing_create(test.context, test.topology, 4, options, &test.routing, &error));
     ASSERT_OK(stream_create(test.context, test.topology, options, 0, &test.stream, &error));
     test.config = (SimConfig){.routing = test.routing,
-                              .router = {.buffer = 8,
-                                         .global_buffer = 8,
-                                         .route_delay = 1,
-                                         .vc_delay = 1,
-                                         .switch_delay = 1,
-                                         .crossbar_delay = 1,
-                                         .speedup = 1,
-                                         .input_speedup = 1,
-                                         .output_speedup = 1,
-                                         .passes = 1},
+                              .router = default_router,
                               .subnets = 1,
                               .classes = {{.stream = test.stream}},
                               .kinds = {{.reply = SIM_NO_KIND}},

@@ -4,6 +4,9 @@
 
 #include "sim/sim.h"
 
+/* Four stages of one cycle, and 4 VCs of 8 flits. */
+extern const SimRouter default_router;
+
 typedef struct SimCase {
     weft_context *context;
     weft_options *options;
