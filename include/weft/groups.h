@@ -31,6 +31,7 @@ typedef struct weft_place {
     uint32_t group, index;
 } weft_place;
 
+/* A router's place, from its id. */
 static inline weft_place weft_place_of(const weft_groups *groups, uint32_t router)
 {
     uint32_t group = weft_divide(router, groups->routers);

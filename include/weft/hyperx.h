@@ -30,6 +30,7 @@ static inline const weft_hyperx *weft_hyperx_of(const weft_topology *topology)
     return (const weft_hyperx *)topology->data;
 }
 
+/* A router's coordinate in one dimension. */
 static inline uint32_t weft_hyperx_coordinate(const weft_hyperx_dimension *dimension,
                                               uint32_t router)
 {

@@ -19,6 +19,7 @@ static inline const weft_megafly *weft_megafly_of(const weft_topology *topology)
     return (const weft_megafly *)topology->data;
 }
 
+/* Whether a router is a leaf, and not a spine. */
 static inline bool weft_megafly_is_leaf(const weft_megafly *shape, weft_place router)
 {
     return router.index < shape->half;

@@ -128,10 +128,12 @@ typedef struct weft_routing_hooks {
        Returns for how many extra cycles to hold back its credit. */
     uint32_t (*flit_sent)(const weft_routing *routing, weft_router *router, uint32_t in_port,
                           uint32_t out_port, uint64_t departure);
+    /* A credit came back to an output. In the ideal router a flit on its last link spends none. */
     void (*credit_returned)(const weft_routing *routing, weft_router *router, uint32_t port);
     /* A tail crossed the switch. The head took its copy of the packet along earlier. */
     void (*tail_left)(const weft_routing *routing, weft_router *router, weft_packet *packet,
                       uint32_t in_port, uint32_t out_port);
+    /* A notice from weft_router_notify arrived. */
     void (*notice_received)(const weft_routing *routing, weft_router *router,
                             const weft_notice *notice);
     /* Runs at the start of every cycle that is a multiple of `tick_period`. */
@@ -206,10 +208,12 @@ static inline double weft_random_unit(uint64_t bits)
    read only credits and what hooks other than head_routed wrote. */
 WEFT_API weft_router weft_router_group_mate(const weft_router *router, uint32_t mate);
 
-/* What any router published for a port in the latest snapshot. */
+/* What any router published for a port in the latest snapshot. Only with a `snapshot_period`. */
 WEFT_API uint16_t weft_router_snapshot(const weft_router *router, uint32_t other, uint32_t port);
 
-/* Sends `words` to arrive in `delay` cycles: at least 1, and `notice_delay` outside the group. */
+/* Sends `words` to router `to`, to arrive in `delay` cycles: at least 1, and `notice_delay` outside
+   the group. With a `notice_delay` of 0, a notice must stay in its group, or on its router if there
+   are no groups. */
 WEFT_API void weft_router_notify(weft_router *router, uint32_t to, uint32_t delay,
                                  const uint32_t words[4]);
 

@@ -62,7 +62,7 @@ static uint32_t lanes_of(const Dependencies *found, uint32_t mask)
 
 static bool is_adaptive(const Builder *builder, const Move *move)
 {
-    return (uint64_t)builder->subject->routing->adaptive_sets >> move->vc_set & 1;
+    return routing_set_is_adaptive(builder->subject->routing, move->vc_set);
 }
 
 static void queue_joint(Builder *builder, uint32_t slot)

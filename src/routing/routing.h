@@ -22,6 +22,12 @@ void routing_destroy(weft_routing *routing);
    each set has one VC and the later sets share the last. */
 uint32_t routing_vc_mask(const weft_routing *routing, unsigned set, unsigned vcs);
 
+/* Whether a hop's VC set, which may be WEFT_ANY_VC, is among the routing's `adaptive_sets`. */
+static inline bool routing_set_is_adaptive(const weft_routing *routing, unsigned set)
+{
+    return (uint64_t)routing->adaptive_sets >> set & 1;
+}
+
 /* The VCs on which a packet in `phase` may leave the network. */
 uint32_t routing_eject_mask(const weft_routing *routing, unsigned phase, unsigned vcs);
 

@@ -6,8 +6,9 @@
 #include <weft/routing.h>
 
 enum { PATHS_MAX_PAIRS = 1 << 27 };
-#define NO_PATH                                                                                    \
-    (UINT32_C(1) << 31) /* above any path's cost, and adding a link cannot overflow it */
+
+/* Above any path's cost, and adding a link cannot overflow it. */
+#define NO_PATH (UINT32_C(1) << 31)
 
 typedef struct Arc {
     uint32_t peer;

@@ -71,7 +71,8 @@ static void add_chances(const weft_pattern *pattern, uint32_t source, double sca
 }
 
 const weft_pattern_descriptor adversarial_pattern = {
-    PATTERN("adversarial", "any endpoint of the next group, or of the next router", parameters),
+    PATTERN("adversarial",
+            "any endpoint of the next group or router; easy on grids, unlike tornado", parameters),
     .create = create,
     .destination = destination,
     .add_chances = add_chances,
