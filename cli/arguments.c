@@ -4,6 +4,7 @@
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { OPERAND = 1, HELP = 'h', FIRST_OPTION = 256 };
 
@@ -56,6 +57,12 @@ static weft_status check_spelling(const Command *command, const char *word, weft
     return weft_option_check_name(name, command->options, error);
 }
 
+/* No spec starts with two dashes, and text such as a title may. */
+static bool took_next_flag(const weft_option *option)
+{
+    return option->value.kind == WEFT_SPEC && strncmp(optarg, "--", 2) == 0;
+}
+
 static weft_status take_flag(const Command *command, int code, const char *word,
                              weft_options *options, weft_error *error)
 {
@@ -65,7 +72,7 @@ static weft_status take_flag(const Command *command, int code, const char *word,
         return weft_fail(error, WEFT_BAD_INPUT,
                          "%s: write flags in lower case, after two dashes and with '-' for '_'",
                          word);
-    if (code == ':')
+    if (code == ':' || took_next_flag(option_of(code)))
         return weft_fail(error, WEFT_BAD_INPUT, "%s needs a value", word);
     return weft_options_add(options, option_of(code)->value.name, optarg ? optarg : "yes", error);
 }
@@ -91,18 +98,37 @@ static weft_status read_flags(const Command *command, const Flags *flags, int ar
     return status;
 }
 
+#define NEEDS_A_FLAG "any other value needs a flag of its own, as in --load 0.3"
+
+/* What fails as a file of options was often meant as something else. */
+static void add_advice(const char *operand, weft_error *error)
+{
+    const weft_error cause = *error;
+    if (has_extension(operand, ".cfg"))
+        weft_fail(
+            error, cause.status,
+            "%s; for a BookSim config, use `weft booksim`, whose --print-config translates it",
+            cause.message);
+    else if (access(operand, F_OK) != 0 && !has_extension(operand, ".ini") &&
+             !has_extension(operand, ".json"))
+        weft_fail(error, cause.status, "%s; it was taken for a file of options, and " NEEDS_A_FLAG,
+                  cause.message);
+}
+
 static weft_status read_file_under_flags(Invocation *invocation)
 {
     weft_error *error = &invocation->error;
     if (invocation->operand_count > 1)
         return weft_fail(error, WEFT_BAD_INPUT,
-                         "give at most one file of options, not both '%s' and '%s'",
+                         "give at most one file of options, not both '%s' and '%s'; " NEEDS_A_FLAG,
                          invocation->operands[0], invocation->operands[1]);
     weft_options *flags = invocation->options;
     invocation->options = weft_options_create();
     weft_status status =
         invocation->options ? weft_options_load(invocation->options, invocation->operands[0], error)
                             : weft_fail(error, WEFT_NO_MEMORY, "out of memory");
+    if (status == WEFT_BAD_INPUT)
+        add_advice(invocation->operands[0], error);
     if (status == WEFT_OK)
         status = weft_options_override(invocation->options, flags, error);
     weft_options_destroy(flags);

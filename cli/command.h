@@ -51,6 +51,9 @@ int report_failure(Invocation *invocation);
 /* Prints a usage error and returns EXIT_USAGE. */
 int report_usage(const char *format, ...) WEFT_PRINTF(1, 2);
 
+/* Whether `path`, which may be NULL, ends in `extension` in any letter case. */
+bool has_extension(const char *path, const char *extension);
+
 /* --format, or else what the extension of --output implies. */
 weft_format output_format(const weft_options *options);
 

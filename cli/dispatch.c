@@ -6,8 +6,29 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <weft/output.h>
 #include <weft/plugin.h>
+
+static bool are_one_file(const char *path, const char *other)
+{
+    struct stat a, b;
+    return stat(path, &a) == 0 && S_ISREG(a.st_mode) && stat(other, &b) == 0 &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+/* A JSON result may replace its file of options, since it holds them all. */
+static bool would_lose_input(const Command *command, const Invocation *invocation, const char *path)
+{
+    bool takes_names = command->options & (WEFT_FOR_SCHEDULE | WEFT_FOR_LIST);
+    if (takes_names ||
+        (command->reads_file && output_format(invocation->options) == WEFT_FORMAT_JSON))
+        return false;
+    for (int i = 0; i < invocation->operand_count; i++)
+        if (are_one_file(path, invocation->operands[i]))
+            return true;
+    return false;
+}
 
 /* An output that cannot be written should fail before the work, not after it. */
 static weft_status try_output(const Command *command, Invocation *invocation)
@@ -20,7 +41,13 @@ static weft_status try_output(const Command *command, Invocation *invocation)
                          "%s writes text, JSON or CSV; give -o study.json, then run `weft report "
                          "study.json -o %s`",
                          command->name, path);
-    return path && strcmp(path, "-") != 0 ? weft_output_check(path, &invocation->error) : WEFT_OK;
+    if (!path || strcmp(path, "-") == 0)
+        return WEFT_OK;
+    if (would_lose_input(command, invocation, path))
+        return weft_fail(&invocation->error, WEFT_BAD_INPUT,
+                         "%s is this command's input, and would be lost; choose another --output",
+                         path);
+    return weft_output_check(path, &invocation->error);
 }
 
 static weft_status load_plugins(Invocation *invocation)

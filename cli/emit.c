@@ -25,15 +25,20 @@ int report_usage(const char *format, ...)
     return EXIT_USAGE;
 }
 
+bool has_extension(const char *path, const char *extension)
+{
+    const char *end = path ? strrchr(path, '.') : NULL;
+    return end && strcasecmp(end, extension) == 0;
+}
+
 weft_format output_format(const weft_options *options)
 {
     if (weft_options_count(options, "format") > 0)
         return (weft_format)weft_options_integer(options, "format");
     const char *path = weft_options_text(options, "output");
-    const char *extension = path ? strrchr(path, '.') : NULL;
-    if (extension && strcasecmp(extension, ".json") == 0)
+    if (has_extension(path, ".json"))
         return WEFT_FORMAT_JSON;
-    return extension && strcasecmp(extension, ".csv") == 0 ? WEFT_FORMAT_CSV : WEFT_FORMAT_TEXT;
+    return has_extension(path, ".csv") ? WEFT_FORMAT_CSV : WEFT_FORMAT_TEXT;
 }
 
 static weft_status write_file(const char *path, Writer write, const void *subject,

@@ -1,8 +1,6 @@
 #include "report.h"
 
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
 typedef struct Request {
     weft_report_source *sources;
@@ -19,10 +17,9 @@ bool report_format_of(const char *path, weft_report_format *format)
     } formats[] = {{".html", WEFT_REPORT_HTML}, {".htm", WEFT_REPORT_HTML},
                    {".svg", WEFT_REPORT_SVG},   {".pdf", WEFT_REPORT_PDF},
                    {".png", WEFT_REPORT_PNG},   {".csv", WEFT_REPORT_CSV}};
-    const char *extension = path ? strrchr(path, '.') : NULL;
-    for (size_t i = 0; extension && i < sizeof formats / sizeof formats[0]; i++) {
+    for (size_t i = 0; i < sizeof formats / sizeof formats[0]; i++) {
         *format = formats[i].format;
-        if (strcasecmp(extension, formats[i].extension) == 0)
+        if (has_extension(path, formats[i].extension))
             return true;
     }
     return false;
@@ -30,9 +27,8 @@ bool report_format_of(const char *path, weft_report_format *format)
 
 static weft_status load_result(const char *path, weft_result **result, weft_error *error)
 {
-    weft_report_format format;
     weft_status status = weft_result_load(path, result, error);
-    if (status == WEFT_BAD_INPUT && report_format_of(path, &format) && format == WEFT_REPORT_CSV)
+    if (status == WEFT_BAD_INPUT && has_extension(path, ".csv"))
         weft_fail(error, status,
                   "%s: a report is made from JSON results, not CSV; a sweep keeps its own beside "
                   "the table, as %s.json",

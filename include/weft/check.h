@@ -14,7 +14,7 @@
    loads put on throughput. Too few VCs are accepted.
 
    Time grows with routers * routers * ports * phases. A network past the limits in
-   docs/deadlock.md is WEFT_BAD_INPUT at once. */
+   docs/limits.md is WEFT_BAD_INPUT at once. */
 WEFT_API weft_status weft_check(const weft_context *context, const weft_options *options,
                                 const weft_monitor *monitor, weft_result **result,
                                 weft_error *error);

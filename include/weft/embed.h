@@ -23,8 +23,8 @@ typedef struct weft_message {
 
 typedef struct weft_delivery {
     weft_message message;
-    uint64_t injected,
-        delivered; /* the cycles of weft_network_inject and of its last flit's arrival */
+    uint64_t injected;  /* the cycle of weft_network_inject */
+    uint64_t delivered; /* and that of its last flit's arrival */
 } weft_delivery;
 
 /* Builds the network that `options` describe, empty and at cycle 0. Traffic, load and workload are
@@ -37,6 +37,7 @@ WEFT_API weft_status weft_network_create(const weft_context *context, const weft
 /* Drops the messages that are under way. NULL is allowed. */
 WEFT_API void weft_network_destroy(weft_network *network);
 
+/* How many there are. They are numbered from 0. */
 WEFT_API uint32_t weft_network_endpoints(const weft_network *network);
 
 /* The next cycle to simulate. What arrives in it can already be polled. */

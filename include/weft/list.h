@@ -6,8 +6,8 @@
 #include <weft/result.h>
 
 /* Gives a weft-list/1, which the caller destroys: the topologies, routings, patterns, injections
-   and workloads, with their parameters. Unless it is NULL, `wanted` keeps one of those five lists,
-   or the entries with that name. */
+   and workloads, with their parameters and each topology's routings. Unless it is NULL, `wanted`
+   keeps one of those five lists, or the entries with that name. */
 WEFT_API weft_status weft_list(const weft_context *context, const char *wanted,
                                weft_result **result, weft_error *error);
 

@@ -23,6 +23,15 @@ static void write_parameter(const json_t *parameter, FILE *stream)
     fputs(json_is_true(json_at(parameter, "required")) ? " (required)\n" : "\n", stream);
 }
 
+static void write_routings(const json_t *names, FILE *stream)
+{
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        fprintf(stream, "%s%s", i ? ", " : "      routings: ", name ? name : "?");
+    }
+    fputs(json_array_size(names) ? "\n" : "", stream);
+}
+
 static void write_entry(const json_t *entry, FILE *stream)
 {
     fprintf(stream, "  %-13s %s", text_or(entry, "name", ""), text_or(entry, "help", ""));
@@ -34,6 +43,7 @@ static void write_entry(const json_t *entry, FILE *stream)
     const json_t *parameters = json_at(entry, "parameters");
     for (size_t i = 0; i < json_array_size(parameters); i++)
         write_parameter(json_array_get(parameters, i), stream);
+    write_routings(json_at(entry, "routings"), stream);
 }
 
 static weft_status write_text(const json_t *document, FILE *stream, weft_error *error)

@@ -2,9 +2,9 @@
 #include "core/error.h"
 #include "formats/csv.h"
 #include "report/writers.h"
+#include "study/point.h"
 
 #include <math.h>
-#include <string.h>
 
 static void write_heading(const json_t *model, FILE *stream)
 {
@@ -29,9 +29,8 @@ static void write_number(const json_t *point, const char *path, int width, FILE 
 
 static void write_comparison(const json_t *point, FILE *stream)
 {
-    const char *status = text_or(point, "simulation.status", "?");
-    if (strcmp(status, "ok") != 0) {
-        fprintf(stream, " %10s", status);
+    if (!point_is_ok(json_at(point, "simulation"))) {
+        fprintf(stream, " %10s", text_or(point, "simulation.status", "?"));
         return;
     }
     write_number(point, "simulation.latency.mean", 10, stream);

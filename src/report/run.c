@@ -2,6 +2,7 @@
 #include "report/fields.h"
 #include "report/workload_text.h"
 #include "report/writers.h"
+#include "study/point.h"
 
 #include <math.h>
 #include <string.h>
@@ -25,7 +26,8 @@ static void write_network(const json_t *document, FILE *stream)
     write_count(", ", document, "config.vcs", "VC", stream);
     if (json_at(document, "config.buffer"))
         write_count(" of ", document, "config.buffer", "flit", stream);
-    if (json_at(document, "config.global-buffer"))
+    if (json_at(document, "config.global-buffer") &&
+        json_number_at(document, "network.group_routers") > 0)
         fprintf(stream, " (%.0f on global links)",
                 json_number_at(document, "config.global-buffer"));
     fputc('\n', stream);
@@ -110,7 +112,7 @@ static void write_extent(const json_t *document, FILE *stream)
 {
     const char *stop = text_or(document, "measurement.stopped_by", "");
     write_count("measured    ", document, "packets.measured", "packet", stream);
-    if (strcmp(stop, "finished") == 0)
+    if (point_finished(document))
         fprintf(stream, "; finished at cycle %.0f", json_number_at(document, "cycles"));
     else
         fprintf(stream, " in %.0f cycles, after %.0f of warm-up",

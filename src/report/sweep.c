@@ -3,6 +3,7 @@
 #include "formats/csv.h"
 #include "report/fields.h"
 #include "report/writers.h"
+#include "study/point.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -13,13 +14,7 @@ enum { PLOT_WIDTH = 64, PLOT_HEIGHT = 14 };
 static double load_of(const json_t *point)
 {
     double load = json_number_at(point, "config.load");
-    bool batch = strcmp(text_or(point, "measurement.stopped_by", ""), "finished") == 0;
-    return isnan(load) || batch ? json_number_at(point, "offered") : load;
-}
-
-static bool is_stable(const json_t *point)
-{
-    return strcmp(text_or(point, "status", ""), "ok") == 0;
+    return isnan(load) || point_finished(point) ? json_number_at(point, "offered") : load;
 }
 
 static double predicted_latency(const json_t *curve, double load)
@@ -46,7 +41,7 @@ static void write_cell(double value, int digits, FILE *stream)
 
 static void write_point(const json_t *curve, const json_t *point, FILE *stream)
 {
-    bool stable = is_stable(point);
+    bool stable = point_is_ok(point);
     write_cell(load_of(point), 6, stream);
     write_cell(json_number_at(point, "accepted"), 4, stream);
     write_cell(stable ? json_number_at(point, "latency.mean") : NAN, 5, stream);
@@ -56,16 +51,21 @@ static void write_point(const json_t *curve, const json_t *point, FILE *stream)
         write_cell(predicted_latency(curve, load_of(point)), 5, stream);
     fprintf(stream, "  %s", text_or(point, "status", ""));
     const char *stop = text_or(point, "measurement.stopped_by", "");
-    if (strcmp(stop, "finished") == 0)
+    if (point_finished(point))
         fprintf(stream, ", finished at cycle %.0f", json_number_at(point, "cycles"));
     fputs(strcmp(stop, "cap") == 0 ? " (at the cap)\n" : "\n", stream);
 }
 
-static void write_heading(const json_t *curve, char symbol, FILE *stream)
+static void write_name(const json_t *curve, char symbol, FILE *stream)
 {
     fprintf(stream, "%c  ", symbol);
     for (const char *at = text_or(curve, "label", ""); *at; at++)
         fputc(iscntrl((unsigned char)*at) ? ' ' : *at, stream);
+}
+
+static void write_heading(const json_t *curve, char symbol, FILE *stream)
+{
+    write_name(curve, symbol, stream);
     double stable = json_number_at(curve, "saturation");
     double unstable = json_number_at(curve, "unstable_from");
     if (stable > 0 && unstable > 0)
@@ -94,7 +94,7 @@ static void fit_plot(const json_t *curves, Plot *plot)
     double lightest = 0, highest = 0;
     for (size_t i = 0; i < json_array_size(curves); i++) {
         const json_t *points = json_at(json_array_get(curves, i), "points");
-        for (size_t k = 0; is_stable(json_array_get(points, k)); k++) {
+        for (size_t k = 0; point_is_ok(json_array_get(points, k)); k++) {
             double latency = json_number_at(json_array_get(points, k), "latency.mean");
             lightest = k == 0 ? fmax(lightest, latency) : lightest;
             highest = fmax(highest, latency);
@@ -106,7 +106,7 @@ static void fit_plot(const json_t *curves, Plot *plot)
 
 static void draw_curve(const json_t *points, char symbol, Plot *plot)
 {
-    for (size_t i = 0; is_stable(json_array_get(points, i)); i++) {
+    for (size_t i = 0; point_is_ok(json_array_get(points, i)); i++) {
         const json_t *point = json_array_get(points, i);
         double x = load_of(point) / plot->top_load;
         double y = json_number_at(point, "latency.mean") / plot->top_latency;
@@ -144,6 +144,24 @@ static void write_plot(const json_t *curves, FILE *stream)
             "load (flits a sender a cycle)", plot.top_load);
 }
 
+/* The curves side by side, which is also the plot's legend. */
+static void write_comparison(const json_t *curves, FILE *stream)
+{
+    fprintf(stream, "\n %9s %9s %9s %9s\n %9s %9s %9s %9s  curve\n", "lightest", "stable",
+            "unstable", "peak", "latency", "up to", "from", "accepted");
+    for (size_t i = 0; i < json_array_size(curves); i++) {
+        const json_t *curve = json_array_get(curves, i), *lightest = json_at(curve, "points.0");
+        write_cell(point_is_ok(lightest) ? json_number_at(lightest, "latency.mean") : NAN, 5,
+                   stream);
+        write_cell(json_number_at(curve, "saturation"), 6, stream);
+        write_cell(json_number_at(curve, "unstable_from"), 6, stream);
+        write_cell(json_number_at(curve, "peak_throughput"), 4, stream);
+        fputs("  ", stream);
+        write_name(curve, symbol_of(i), stream);
+        fputc('\n', stream);
+    }
+}
+
 static weft_status write_text(const json_t *document, FILE *stream, weft_error *error)
 {
     (void)error;
@@ -156,6 +174,8 @@ static weft_status write_text(const json_t *document, FILE *stream, weft_error *
         fputc('\n', stream);
     }
     write_plot(curves, stream);
+    if (json_array_size(curves) > 1)
+        write_comparison(curves, stream);
     if (json_is_true(json_at(document, "interrupted")))
         fputs("Interrupted: some points are missing.\n", stream);
     return WEFT_OK;

@@ -105,7 +105,7 @@ static json_t *findings_to_json(const Setup *setup, const Findings *findings)
 static bool has_classes(const weft_options *options)
 {
     return weft_options_count(options, "class") || weft_options_count(options, "reply-size") ||
-           weft_options_count(options, "subnets");
+           weft_options_integer(options, "subnets") > 1;
 }
 
 static weft_status measure(const Setup *setup, const weft_pattern *pattern,

@@ -71,9 +71,8 @@ weft_status class_stream_create(Setup *setup, const ClassSpec *spec, unsigned in
                                 double shared_load, PacketSizes *sizes, char **canonical,
                                 weft_error *error)
 {
-    size_t size;
     weft_options *options = weft_options_clone(setup->options);
-    FILE *text = open_memstream(canonical, &size);
+    FILE *text = memory_stream_open(canonical);
     weft_status status =
         options && text ? options_set_real(options, "load", shared_load, error) : NO_MEMORY(error);
     if (status == WEFT_OK)

@@ -51,8 +51,8 @@ static weft_status set_up_classes(const weft_context *context, const weft_option
 static weft_status build(const weft_context *context, weft_options *options,
                          const weft_monitor *monitor, weft_network *network, weft_error *error)
 {
-    static const char *const unread[] = {"traffic", "injection", "load",       "phases",
-                                         "period",  "workload",  "packet-log", "follow"};
+    static const char *const unread[] = {"traffic",  "injection",  "load",   "phases", "period",
+                                         "workload", "packet-log", "follow", "dry-run"};
     Setup *setup = &network->setup;
     for (size_t i = 0; i < COUNT_OF(unread); i++)
         TRY(weft_options_set(options, unread[i], NULL, error));

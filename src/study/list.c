@@ -1,3 +1,4 @@
+#include "core/context.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "formats/result.h"
@@ -35,7 +36,21 @@ static json_t *describe_parameter(const weft_parameter *parameter)
                      parameter->positional, "required", parameter->required);
 }
 
-static bool add_entry(json_t *list, const weft_descriptor *about)
+static json_t *routings_for(const weft_context *context, const char *family)
+{
+    json_t *names = json_array();
+    const weft_descriptor *routing;
+    for (size_t i = 0; (routing = weft_context_at(context, WEFT_ROUTING, i)); i++) {
+        if (descriptor_fits(routing, family) &&
+            json_array_append_new(names, json_user_text(routing->name)) != 0) {
+            json_decref(names);
+            return NULL;
+        }
+    }
+    return names;
+}
+
+static bool add_entry(const weft_context *context, json_t *list, const weft_descriptor *about)
 {
     json_t *entry = json_pack("{so so so s[]}", "name", json_user_text(about->name), "help",
                               json_user_text(about->help), "topologies",
@@ -47,7 +62,8 @@ static bool add_entry(json_t *list, const weft_descriptor *about)
     if (done && about->kind == WEFT_TOPOLOGY)
         done = json_object_set_new(
                    entry, "default_routing",
-                   text_or_null(((const weft_topology_descriptor *)about)->default_routing)) == 0;
+                   text_or_null(((const weft_topology_descriptor *)about)->default_routing)) == 0 &&
+               json_object_set_new(entry, "routings", routings_for(context, about->name)) == 0;
     return done;
 }
 
@@ -66,7 +82,7 @@ static weft_status fill_lists(const weft_context *context, const char *wanted, j
         const weft_descriptor *about;
         for (size_t i = 0; (about = weft_context_at(context, kind, i)); i++) {
             suggestion_consider(&suggestion, about->name);
-            if ((all || names_equal(about->name, wanted)) && !add_entry(list, about))
+            if ((all || names_equal(about->name, wanted)) && !add_entry(context, list, about))
                 return NO_MEMORY(error);
         }
         found |= all || json_array_size(list) > 0;

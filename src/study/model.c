@@ -3,9 +3,9 @@
 #include "core/options.h"
 #include "formats/result.h"
 #include "study/model_case.h"
+#include "study/point.h"
 
 #include <math.h>
-#include <string.h>
 #include <weft/model.h>
 #include <weft/run.h>
 
@@ -32,12 +32,6 @@ static json_t *point_to_json(const Prediction *prediction, double load, uint32_t
                      "vc_occupancy", occupancy_to_json(prediction, vcs));
 }
 
-static bool is_ok(const json_t *point)
-{
-    const char *status = json_string_value(json_object_get(point, "status"));
-    return status && strcmp(status, "ok") == 0;
-}
-
 /* The share of the time that would have to move to make one distribution the other. */
 static double occupancy_distance(const json_t *point, const json_t *simulation)
 {
@@ -55,7 +49,7 @@ static double occupancy_distance(const json_t *point, const json_t *simulation)
 static json_t *errors_to_json(const json_t *point, const json_t *simulation)
 {
     double latency = NAN, occupancy = NAN;
-    if (is_ok(point) && is_ok(simulation)) {
+    if (point_is_ok(point) && point_is_ok(simulation)) {
         latency =
             json_number_at(point, "latency.mean") / json_number_at(simulation, "latency.mean") - 1;
         occupancy = occupancy_distance(point, simulation);
@@ -115,7 +109,7 @@ static weft_status add_points(ModelCase *model, const weft_monitor *monitor, jso
     for (size_t i = 0; i < model->load_count && !interrupted; i++) {
         TRY(add_point(model, model->loads[i], monitor, points, error));
         point = json_array_get(points, i);
-        any_ok |= is_ok(point);
+        any_ok |= point_is_ok(point);
         weft_progress progress = {"modelling", (double)i + 1, (double)model->load_count, "points"};
         interrupted = json_is_true(json_at(point, "simulation.interrupted")) ||
                       (i + 1 < model->load_count && !monitor_progress(monitor, progress));

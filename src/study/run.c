@@ -96,6 +96,8 @@ static weft_status simulate_seeds(Setup *setup, const weft_monitor *monitor, dou
     Study study = {monitor, began, .last_fields = json_object()};
     const Summary *summary = &study.summary;
     uint64_t seeds = (uint64_t)weft_options_integer(setup->options, "seeds");
+    if (weft_options_count(setup->options, "placement"))
+        monitor_warn(monitor, "--placement has no effect without --workload");
     weft_status status =
         study.last_fields ? simulate_observed(&study, setup, error) : NO_MEMORY(error);
     for (uint64_t i = 1;

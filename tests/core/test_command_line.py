@@ -20,6 +20,12 @@ class Flags(WeftCase):
         self.refused("model --workload alltoall", "`weft run` takes it")
         self.refused("sweep --topology mesh:4 --routing dor,duato", "repeat the option")
         self.refused("sweep --topology mesh:4 --vcs 2,4", "repeat the option")
+        self.refused("run --topology --load 0.2", "--topology needs a value")
+        self.refused("run --json", "a value of --format")
+        for stray in ("torus:4", "--routing dor duato", "load=0.3", "load 0.3"):
+            self.refused(f"sweep {stray}", "needs a flag of its own")
+        self.write("mesh.cfg", "topology = mesh;\nk = 4;\n")
+        self.refused("run mesh.cfg", "mesh.cfg:2", "weft booksim")
         self.refused(f"{RUN} -o out.html", "weft report")
         self.refused(f"{RUN} -o absent/out.json", "cannot write")
 
@@ -34,6 +40,23 @@ class Flags(WeftCase):
         (self.folder / "link.JSON").symlink_to("kept.json")
         self.weft(f"{RUN} -o link.JSON")
         self.assertEqual(json.loads((self.folder / "kept.json").read_text())["endpoints"], 4)
+
+    def test_an_input_is_not_overwritten_by_what_cannot_replace_it(self):
+        text = "topology = mesh:2\ncycles = 200\n"
+        path = self.write("input", text)
+        for command in ("run", "check", "fit", "verify", "booksim"):
+            self.refused(f"{command} input -o ./input", "would be lost")
+            self.assertEqual(path.read_text(), text)
+        self.weft("run input -o point.json")
+        self.weft("run point.json --vcs 2 -o point.json")
+        self.assertEqual(self.result("run point.json")["config"]["vcs"], 2)
+
+    def test_options_that_change_nothing_do_not_seem_to(self):
+        done = self.weft(f"{RUN} --placement random --global-buffer 3")
+        self.assertIn("--placement has no effect", done.stderr)
+        self.assertNotIn("global", done.stdout)
+        self.assertEqual(self.result("check --topology mesh:4 --traffic bitcomp --subnets 1")
+                         ["throughput_bound"], 0.5)
 
     def test_help_that_cannot_be_written_fails(self):
         for words in (["--help"], ["--version"], ["run", "--help"]):

@@ -118,6 +118,17 @@ class Figures(Drawing):
             self.assertIn(f">{cell}</td>", (self.folder / "page.html").read_text())
         self.refused("report work.json -o a.svg --figure latency", "offered load")
 
+    def test_the_summary_tells_of_batches_bursts_and_interruption(self):
+        self.weft("run --topology mesh:2 --batch 10 -o batch.json")
+        cycles = json.loads((self.folder / "batch.json").read_text())["cycles"]
+        bursts = self.result(f"sweep --topology mesh:2 --injection onoff --load 0.1 {SHORT}")
+        self.write("bursts.json", json.dumps({**bursts, "interrupted": True}))
+        self.weft("report batch.json bursts.json --figure latency -o page.html")
+        page = (self.folder / "page.html").read_text()
+        self.assertIn(f">{cycles}</td></tr>", page)
+        self.assertIn("<td>uniform, onoff</td>", page)
+        self.assertEqual(page.count("(interrupted)"), 1)
+
     def test_link_loads_as_csv(self):
         point = self.sweep()["curves"][1]["points"][1]
         self.assertEqual(len(self.links("sweep.json")), 2 * 3 * 48)

@@ -176,6 +176,15 @@ static void bad_messages_are_refused_and_change_nothing(void **state)
     weft_network_destroy(network);
 }
 
+static void the_option_for_a_dry_run_skips_no_proof(void **state)
+{
+    (void)state;
+    weft_options *options = options_from("topology=torus:7 routing=shortest dry-run=yes");
+    weft_network *network;
+    ASSERT_REFUSED(weft_network_create(context, options, NULL, &network, &error), "can deadlock");
+    weft_options_destroy(options);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -185,6 +194,7 @@ int main(void)
         cmocka_unit_test(a_class_does_not_queue_behind_another),
         cmocka_unit_test(a_deadlock_ends_the_wait),
         cmocka_unit_test(bad_messages_are_refused_and_change_nothing),
+        cmocka_unit_test(the_option_for_a_dry_run_skips_no_proof),
     };
     context = weft_context_create();
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

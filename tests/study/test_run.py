@@ -197,6 +197,9 @@ class List(WeftCase):
     def test_the_catalogue_has_names_and_parameters(self):
         (torus,) = self.result("list torus")["topologies"]
         self.assertIn("c", [parameter["name"] for parameter in torus["parameters"]])
+        self.assertLessEqual({"dor", "duato", "updown"}, set(torus["routings"]))
+        self.assertNotIn("ugal", torus["routings"])
+        self.assertIn("routings: dest-tag, updown", self.weft("list fly").stdout)
         text = self.weft("list").stdout
         for name in ("dragonfly", "duato", "transpose", "mmpp", "trace"):
             self.assertIn(f"\n  {name} ", text)

@@ -39,6 +39,45 @@ class Sweep(WeftCase):
         curves = self.result(f"sweep {network} --routing min --routing par")["curves"]
         self.assertEqual([curve["points"][0]["config"]["vcs"] for curve in curves], [needed] * 2)
 
+    def test_each_routing_runs_on_the_networks_that_it_fits(self):
+        words = (f"sweep {SHORT} --load 0.1 --topology torus:3x3 --topology hyperx:3x3"
+                 " --routing duato --routing ugal --routing val")
+        done = self.weft(f"{words} --vcs 4 --vcs 5 -o all.json")
+        self.assertIn("8 curves of the 12", done.stderr)
+        whole = without_host(json.loads((self.folder / "all.json").read_text()))
+        pairs = ["torus:3x3 duato", "torus:3x3 val", "hyperx:3x3 ugal", "hyperx:3x3 val"]
+        self.assertEqual([curve["label"] for curve in whole["curves"]],
+                         [f"{pair} vcs={vcs}" for pair in pairs for vcs in (4, 5)])
+        alone = self.result(f"run {SHORT} --load 0.1 --topology hyperx:3x3 --routing ugal --vcs 5")
+        self.assertEqual(whole["curves"][5]["points"], [without_host(alone)])
+        self.assertEqual(without_host(self.result("sweep all.json")), whole)
+        self.refused(f"{words} --routing nca", "'nca' does not fit")
+        self.refused(f"{words} --routing ugla", "unknown routing 'ugla'")
+        self.refused(f"{words} --topology tree4", "does not fit a tree4")
+        self.refused(f"{words} --topology meshh:4", "unknown topology")
+        faulty = self.result(f"sweep {SHORT} --load 0.1 --topology mesh:3x3 --faults none"
+                             " --faults links=1 --routing dor --routing updown")
+        self.assertEqual([curve["label"] for curve in faulty["curves"]],
+                         ["dor faults=none", "updown faults=none", "updown faults:links=1"])
+
+    def test_the_text_ends_with_the_curves_side_by_side(self):
+        words = f"{SWEEP} --routing dor --routing duato"
+        rows = [line.split() for line in self.weft(words).stdout.splitlines()[-2:]]
+        self.assertEqual(rows, [[f"{curve['points'][0]['latency']['mean']:.5g}", "0.3", "1",
+                                 f"{curve['peak_throughput']:.4g}", symbol, curve["label"]]
+                                for symbol, curve in zip("AB", self.result(words)["curves"])])
+
+    def test_the_priorities_of_classes_are_repeated_as_they_ran(self):
+        words = f"sweep --topology mesh:3x3 {SHORT} --load 0.6 --class a:priority=1 --class b"
+        for flag, priority in (("", "class"), ("--priority none", "none")):
+            self.weft(f"{words} {flag} -o {priority}.json")
+            first = without_host(json.loads((self.folder / f"{priority}.json").read_text()))
+            (curve,) = first["curves"]
+            self.assertEqual(curve["points"][0]["config"]["priority"], priority)
+            self.assertEqual(without_host(self.result(f"sweep {priority}.json")), first)
+            (again,) = self.result(curve["command"].removeprefix("weft "))["curves"]
+            self.assertEqual(without_host(again["points"]), curve["points"])
+
     def test_the_result_and_each_command_reproduce_the_curves(self):
         self.write("in/ring.txt", "0 1\n1 2\n2 0\n")
         self.weft(f"run --topology file:in/ring.txt {SHORT} -o in/run.json")
@@ -101,6 +140,11 @@ class Sweep(WeftCase):
         self.assertIn("B  faults:links=1:", done.stdout)
         self.assertEqual(self.weft(f"{words} --routing updown").stderr, "")
 
+    def test_a_default_latency_that_varies_is_pointed_out(self):
+        words = f"sweep --topology mesh:3x3 --topology dragonfly:p=1 {SHORT} --load 0.1"
+        self.assertIn("default link-latency, 1 or 10", self.weft(words).stderr)
+        self.assertEqual(self.weft(f"{words} --link-latency 2").stderr, "")
+
     def test_awkward_names_stay_text(self):
         name = "=1+1 <script>'\"`touch x`$(touch y)\nline.txt"
         self.write(name, "0 1\n")
@@ -123,6 +167,13 @@ class Sweep(WeftCase):
         for point in duato["points"]:
             self.assertAlmostEqual(predicted[point["offered"]] / point["latency"]["mean"], 1,
                                    delta=0.15)
+
+    def test_the_model_warns_that_it_is_not_of_the_simulated_router(self):
+        words = f"sweep --topology torus:4x4 --routing duato {SHORT} --model --load 0.1"
+        warnings = self.weft(words).stderr
+        self.assertIn("describes --router ideal", warnings)
+        self.assertIn("as a Poisson process", warnings)
+        self.assertNotIn("--buffer", warnings)
 
     def test_a_source_with_its_own_load_gives_one_point(self):
         (curve,) = self.result(f"sweep --topology mesh:2 {SHORT}"

@@ -10,7 +10,7 @@ static const weft_option options[] = {
             "such as dor, duato or ugal:bias=30; each topology has a deadlock-free default"),
      "SPEC", .commands = FOR_NETWORKS},
     {INTEGER("link-latency", NULL, 1, WEFT_MAX_LATENCY,
-             "cycles on a link between routers (1; on dragonfly and Megafly, 10)"),
+             "cycles on a link between routers (1; on cmesh, 2; on dragonfly and Megafly, 10)"),
      "N", .commands = FOR_NETWORKS},
     {INTEGER("global-latency", NULL, 1, WEFT_MAX_LATENCY, "cycles on a link between groups (100)"),
      "N", .commands = FOR_NETWORKS},

@@ -38,8 +38,13 @@ weft_status weft_option_check_name(const char *name, unsigned commands, weft_err
         return BAD_INPUT(error, "--%s does not apply to this command%s", option->value.name,
                          option->commands & WEFT_FOR_RUN ? "; `weft run` takes it" : "");
     Suggestion suggestion = {.typed = name};
-    for (size_t i = 0; (option = weft_option_at(i, NULL)); i++)
-        if (option->commands & commands)
-            suggestion_consider(&suggestion, option->value.name);
+    for (size_t i = 0; (option = weft_option_at(i, NULL)); i++) {
+        if (!(option->commands & commands))
+            continue;
+        if (option->value.choices && name_position(option->value.choices, name) >= 0)
+            return BAD_INPUT(error, "unknown option '%s'; it is a value of --%s", name,
+                             option->value.name);
+        suggestion_consider(&suggestion, option->value.name);
+    }
     return BAD_INPUT(error, "unknown option '%.60s'%s", name, suggestion_text(&suggestion));
 }

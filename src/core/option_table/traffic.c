@@ -5,7 +5,8 @@ static const weft_option options[] = {
             "who sends to whom, such as transpose, hotspot:5 or matrix:PATH; see `weft list`"),
      "SPEC", .commands = FOR_NETWORKS},
     {STRING("injection", WEFT_SPEC, "bernoulli",
-            "when they send, such as poisson, onoff:on=20,off=60 or mmpp:ratio=4,burst=100"),
+            "when they send, such as poisson, or in bursts onoff:on=20,off=60 or "
+            "mmpp:ratio=4,burst=100"),
      "SPEC", .commands = FOR_NETWORKS},
     {STRING("load", WEFT_TEXT, NULL,
             "flits a sender a cycle (0.1); for a curve, a list 0.1,0.2 or a range 0.05:0.9:0.05"),

@@ -9,11 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool point_is_stable(const ShownPoint *point)
-{
-    return strcmp(text_or(point->result, "status", ""), "ok") == 0;
-}
-
 bool saturation_is_rough(const ShownCurve *curve)
 {
     return curve->unstable_from > 1.05 * curve->saturation;
@@ -59,6 +54,7 @@ static weft_status add_point(ShownCurve *curve, const json_t *result, weft_error
     double offered = json_at(result, "workload") ? NAN : json_number_at(result, "offered");
     curve->points[curve->count] = (ShownPoint){result, offered, curve->count};
     curve->count++;
+    curve->interrupted |= json_is_true(json_at(result, "interrupted"));
     return WEFT_OK;
 }
 
@@ -137,6 +133,7 @@ static weft_status add_sweep(CurveSet *set, const char *source, const json_t *sw
         TRY(add_curve(set, source, json_at(swept, "points.0.config"), json_at(swept, "label"),
                       error));
         ShownCurve *curve = last_curve(set);
+        curve->interrupted = json_is_true(json_at(sweep, "interrupted"));
         curve->saturation = json_number_at(swept, "saturation");
         curve->unstable_from = json_number_at(swept, "unstable_from");
         curve->peak_throughput = json_number_at(swept, "peak_throughput");

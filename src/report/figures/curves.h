@@ -2,7 +2,7 @@
 #ifndef WEFT_REPORT_FIGURES_CURVES_H
 #define WEFT_REPORT_FIGURES_CURVES_H
 
-#include "formats/result.h"
+#include "study/point.h"
 
 #include <weft/report.h>
 
@@ -26,6 +26,7 @@ typedef struct ShownCurve {
     bool is_model;
     bool follows_simulation; /* a model of the curve numbered one before */
     bool from_runs;          /* further runs may join it */
+    bool interrupted;        /* points are missing, or one was cut short */
 } ShownCurve;
 
 typedef struct CurveSet {
@@ -43,9 +44,6 @@ static inline const char *shown_label(const ShownCurve *curve)
 {
     return json_string_value(curve->label);
 }
-
-/* Only then does its latency mean anything. */
-bool point_is_stable(const ShownPoint *point);
 
 /* Whether the loads lay too far apart for `saturation` to stand as one figure. */
 bool saturation_is_rough(const ShownCurve *curve);

@@ -39,7 +39,7 @@ static void trace_latency(const Figure *figure, const CurveSet *set, size_t inde
                      curve->is_model || saturation_is_rough(curve) ? NAN : curve->saturation);
     for (const ShownPoint *point = curve->points; point != curve->points + curve->count; point++) {
         double latency = json_number_at(point->result, "latency.mean");
-        if (!point_is_stable(point))
+        if (!point_is_ok(point->result))
             continue;
         least = fmin(least, latency);
         chart_add(chart, point->offered, latency, json_number_at(point->result, "latency.ci95"));
@@ -181,7 +181,8 @@ static const Figure figures[FIGURE_KINDS] = {
                      trace_tail,
                      NULL},
     [FIGURE_LATENCY_SERIES] = {{"Latency over time",
-                                "By the cycle in which packets were created, warm-up included.",
+                                "By the cycle in which packets were created or, if the run "
+                                "saturated or deadlocked, arrived. Warm-up included.",
                                 NEEDS_SERIES},
                                TIME,
                                "mean " LATENCY,

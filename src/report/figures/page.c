@@ -88,21 +88,36 @@ static void write_curve_name(const ShownCurve *curve, FILE *stream)
     write_text(shown_label(curve), stream);
 }
 
-/* NaN unless the curve is a workload that finished. */
+/* NaN unless the curve is a batch or a workload that finished. */
 static double finishing_time(const ShownCurve *curve)
 {
     const json_t *run = curve->count ? curve->points->result : NULL;
-    return json_is_true(json_at(run, "workload.finished")) ? json_number_at(run, "cycles") : NAN;
+    return point_finished(run) ? json_number_at(run, "cycles") : NAN;
+}
+
+/* Curves may differ in nothing but their bursts, so the traffic's cell has those too. */
+static void write_subject_cells(const ShownCurve *curve, FILE *stream)
+{
+    const char *usual = weft_option_find("injection")->value.fallback;
+    const char *injection = text_or(curve->config, "injection", usual);
+    for (size_t part = 0; part < SUBJECT_PARTS; part++) {
+        fputs("<td>", stream);
+        write_text(subject_part(curve, part), stream);
+        if (part + 1 == SUBJECT_PARTS && strcmp(injection, usual) != 0) {
+            fputs(", ", stream);
+            write_text(injection, stream);
+        }
+        fputs("</td>\n", stream);
+    }
 }
 
 static void write_summary_row(const ShownCurve *curve, bool with_time, FILE *stream)
 {
     fprintf(stream, "<tr><td>%zu</td><td><a href=\"#curve-%zu\">", curve->number, curve->number);
     write_curve_name(curve, stream);
-    fputs("</a></td>", stream);
-    for (size_t part = 0; part < SUBJECT_PARTS; part++)
-        write_element("td", subject_part(curve, part), stream);
-    bool stable = curve->count && point_is_stable(curve->points);
+    fprintf(stream, "</a>%s</td>", curve->interrupted ? " <small>(interrupted)</small>" : "");
+    write_subject_cells(curve, stream);
+    bool stable = curve->count && point_is_ok(curve->points->result);
     write_number_cell(stable ? json_number_at(curve->points->result, "latency.mean") : NAN, 1,
                       stream);
     if (saturation_is_rough(curve))
@@ -220,7 +235,7 @@ static void write_points(const ShownCurve *curve, FILE *stream)
         const ShownPoint *point = &curve->points[i];
         fputs("<tr>", stream);
         for (size_t k = 0; k < COUNT_OF(columns); k++)
-            write_number_cell(columns[k].only_if_stable && !point_is_stable(point)
+            write_number_cell(columns[k].only_if_stable && !point_is_ok(point->result)
                                   ? NAN
                                   : json_number_at(point->result, columns[k].path),
                               columns[k].decimals, stream);

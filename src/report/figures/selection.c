@@ -145,7 +145,7 @@ static double highest_easy_load(const CurveSet *set)
         const ShownCurve *curve = &set->curves[i];
         double highest = NAN;
         for (size_t k = 0; k < curve->count && !curve->is_model; k++)
-            if (point_is_stable(&curve->points[k]) &&
+            if (point_is_ok(curve->points[k].result) &&
                 !(curve->points[k].offered > share_of_saturation * curve->saturation))
                 highest = fmax(highest, curve->points[k].offered);
         load = fmin(load, highest);
@@ -205,7 +205,7 @@ const char *name_shown_point(const ShownCurve *curve, const ShownPoint *point,
     snprintf(name, POINT_NAME_SIZE, "%.*s", (int)length, label);
     if (!isnan(point->offered))
         text_append(name, POINT_NAME_SIZE, " at load %.3g", point->offered);
-    if (!point_is_stable(point))
+    if (!point_is_ok(point->result))
         text_append(name, POINT_NAME_SIZE, " (%s)", text_or(point->result, "status", "?"));
     return name;
 }

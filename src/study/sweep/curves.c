@@ -5,6 +5,7 @@
 #include "study/memory.h"
 #include "study/router.h"
 #include "study/scale.h"
+#include "study/sweep/combinations.h"
 #include "study/sweep/inputs.h"
 #include "study/sweep/naming.h"
 #include "traffic/loads.h"
@@ -13,7 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_CURVES = 1000, MOST_POINTS = 100000 };
+enum { MOST_POINTS = 100000 };
 #define TRIAL_LOAD 1e-4
 
 typedef struct Builder {
@@ -22,6 +23,7 @@ typedef struct Builder {
     const weft_monitor *monitor;
     weft_error last_warning; /* curves often share theirs */
     Curves *curves;
+    Combinations combinations; /* a curve */
 } Builder;
 
 weft_status options_at_load(const weft_options *options, double load, weft_options **copy,
@@ -34,44 +36,9 @@ weft_status options_at_load(const weft_options *options, double load, weft_optio
                             : options_set_real(*copy, "load", load, error);
 }
 
-static weft_status count_curves(const weft_options *options, size_t *count, weft_error *error)
-{
-    *count = 1;
-    const weft_option *option;
-    for (size_t i = 0; (option = weft_option_at(i, NULL)); i++) {
-        if (option_makes_curves(options, option))
-            *count *= weft_options_count(options, option->value.name);
-        if (*count > MOST_CURVES)
-            return options_blame(
-                options, option->value.name,
-                BAD_INPUT(error, "that makes more than %d curves; split the sweep", MOST_CURVES),
-                error);
-    }
-    return WEFT_OK;
-}
-
-/* Which of an option's values a curve takes. Earlier options in the table vary more slowly. */
-static size_t choice_of(const Builder *builder, size_t curve, const weft_option *wanted)
-{
-    size_t span = builder->curves->count, values = 1;
-    const weft_option *option = NULL;
-    for (size_t i = 0; option != wanted && (option = weft_option_at(i, NULL)); i++) {
-        values = option_makes_curves(builder->options, option)
-                     ? weft_options_count(builder->options, option->value.name)
-                     : 1;
-        span /= values;
-    }
-    return curve / span % values;
-}
-
 static weft_options *choose_options(const Builder *builder, size_t curve)
 {
-    weft_options *chosen = weft_options_clone(builder->options);
-    const weft_option *option;
-    for (size_t i = 0; chosen && (option = weft_option_at(i, NULL)); i++)
-        if (option_makes_curves(builder->options, option))
-            weft_options_keep(chosen, option->value.name, choice_of(builder, curve, option));
-    return chosen;
+    return combination_options(builder->options, builder->combinations.numbers[curve]);
 }
 
 static weft_status default_vcs(const Builder *builder, size_t curve, uint32_t *vcs,
@@ -180,10 +147,12 @@ static weft_status start_plan(const Builder *builder, const weft_options *chosen
                : plan_start_search(plan, top, weft_options_real(chosen, "resolution"), error);
 }
 
-/* Paths in the sweep's `config` must be absolute, as they are in each point's. */
+/* The sweep's `config` must run the same points again from anywhere. So paths are absolute, and a
+   default that the setup overruled, as classes do that of --priority, gives way here too. */
 static weft_status respell_config(const Builder *builder, size_t curve, const Setup *setup,
                                   weft_error *error)
 {
+    size_t number = builder->combinations.numbers[curve];
     json_t *config = builder->curves->config;
     json_t *resolved = options_to_json(setup->options, WEFT_FOR_SWEEP);
     bool done = resolved != NULL;
@@ -191,11 +160,12 @@ static weft_status respell_config(const Builder *builder, size_t curve, const Se
     for (size_t i = 0; done && (option = weft_option_at(i, NULL)); i++) {
         const char *name = option->value.name;
         json_t *value = json_object_get(resolved, name);
-        if (!value || !option_is_respelt(option) || !weft_options_count(builder->options, name))
+        bool given = weft_options_count(builder->options, name) > 0;
+        if (!value || !(given ? option_is_respelt(option) : option->value.fallback != NULL))
             continue;
         done = (option_makes_curves(builder->options, option)
                     ? json_array_set(json_object_get(config, name),
-                                     choice_of(builder, curve, option), value)
+                                     combination_choice(builder->options, number, option), value)
                     : json_object_set(config, name, value)) == 0;
     }
     json_decref(resolved);
@@ -219,22 +189,24 @@ static void warn_once(void *user, const char *message)
     weft_fail(&builder->last_warning, WEFT_OK, "%s", message);
 }
 
-/* Faults change the default routing, which would pass for their own effect. */
-static void warn_of_unlike_routings(const Builder *builder, const Curve *curve,
+/* Faults change the default routing, and a family the default latency of its links. Either would
+   pass for the effect of what is being compared. */
+static void warn_of_unlike_defaults(const Builder *builder, const Curve *curve,
                                     const weft_monitor *monitor)
 {
-    if (curve == builder->curves->list || weft_options_count(builder->options, "routing") > 0)
+    if (curve == builder->curves->list)
         return;
     const weft_options *before = curve[-1].options, *now = curve->options;
-    const char *routing = weft_options_text(now, "routing"),
-               *other = weft_options_text(before, "routing");
-    if (strcmp(weft_options_text(now, "topology"), weft_options_text(before, "topology")) == 0 &&
-        strcmp(routing, other) != 0)
+    bool one_topology =
+        strcmp(weft_options_text(now, "topology"), weft_options_text(before, "topology")) == 0;
+    const char *name = one_topology ? "routing" : "link-latency";
+    const char *value = weft_options_text(now, name), *other = weft_options_text(before, name);
+    int order = strcmp(value, other);
+    if (order != 0 && weft_options_count(builder->options, name) == 0)
         monitor_warn(monitor,
-                     "the curves also differ in their default routing, %s or %s; give --routing to "
-                     "compare like with like",
-                     strcmp(routing, other) < 0 ? routing : other,
-                     strcmp(routing, other) < 0 ? other : routing);
+                     "the curves also differ in their default %s, %s or %s; give --%s to compare "
+                     "like with like",
+                     name, order < 0 ? value : other, order < 0 ? other : value, name);
 }
 
 /* What holds at a curve's highest load holds at the others. */
@@ -256,7 +228,7 @@ static weft_status build_curve(Builder *builder, size_t index, const weft_option
                              : NO_MEMORY(error);
     setup_destroy(&setup);
     TRY(status);
-    warn_of_unlike_routings(builder, curve, &monitor);
+    warn_of_unlike_defaults(builder, curve, &monitor);
     return inputs_note(curve->options, builder->curves->inputs, error);
 }
 
@@ -276,10 +248,11 @@ static weft_status drop_foreign_options(weft_options *options, weft_error *error
 static weft_status build_curves(Builder *builder, weft_error *error)
 {
     Curves *curves = builder->curves;
-    size_t count;
     TRY(drop_foreign_options(builder->options, error));
     router_reconcile_presets(builder->options);
-    TRY(count_curves(builder->options, &count, error));
+    TRY(combinations_find(builder->context, builder->options, builder->monitor,
+                          &builder->combinations, error));
+    size_t count = builder->combinations.count;
     if (!(curves->list = calloc(count, sizeof *curves->list)))
         return NO_MEMORY(error);
     curves->count = count;

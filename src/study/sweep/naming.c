@@ -40,8 +40,7 @@ json_t *curve_label(const weft_options *sweep, const weft_options *chosen,
                     const weft_options *resolved)
 {
     char *text;
-    size_t size;
-    FILE *stream = open_memstream(&text, &size);
+    FILE *stream = memory_stream_open(&text);
     if (!stream)
         return NULL;
     const char *separator = "";
@@ -65,14 +64,18 @@ json_t *curve_label(const weft_options *sweep, const weft_options *chosen,
 json_t *curve_command(const weft_options *chosen, const weft_options *resolved)
 {
     char *text;
-    size_t size;
-    FILE *stream = open_memstream(&text, &size);
+    FILE *stream = memory_stream_open(&text);
     if (!stream)
         return NULL;
     fputs("weft sweep", stream);
     const weft_option *option;
     for (size_t i = 0; (option = weft_option_at(i, NULL)); i++) {
         const char *name = option->value.name, *value;
+        if (strcmp(name, "priority") == 0 && weft_options_count(chosen, "class")) {
+            /* Left out, it would follow from the classes and not from the table. */
+            shell_write_flag(&option->value, weft_options_text(resolved, name), stream);
+            continue;
+        }
         if (!option_shapes_points(option) || !weft_options_count(chosen, name))
             continue;
         const weft_options *source = option_is_respelt(option) ? resolved : chosen;

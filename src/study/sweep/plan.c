@@ -2,6 +2,7 @@
 
 #include "core/array.h"
 #include "core/error.h"
+#include "study/point.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -66,12 +67,6 @@ PlanPoint *plan_next(const Plan *plan)
     return next;
 }
 
-static bool is_stable(const PlanPoint *point)
-{
-    const char *status = json_string_value(json_object_get(point->result, "status"));
-    return status && strcmp(status, "ok") == 0;
-}
-
 static Bracket bracket_of(const Plan *plan, bool search_only)
 {
     Bracket bracket = {0, INFINITY};
@@ -79,7 +74,7 @@ static Bracket bracket_of(const Plan *plan, bool search_only)
         const PlanPoint *point = &plan->points[i];
         if (!point->result || point->load == OWN_LOAD || (search_only && !point->searches))
             continue;
-        if (is_stable(point))
+        if (point_is_ok(point->result))
             bracket.stable = point->load;
         else
             bracket.unstable = point->load;

@@ -36,12 +36,21 @@ static weft_status set_loads(weft_options *options, const Plan *loads, weft_erro
     return status;
 }
 
+/* Where these are left out, the model would assume its own, and not warn that the simulation had
+   others. */
+static weft_status state_defaults(weft_options *options, weft_error *error)
+{
+    TRY(weft_options_set(options, "router", weft_options_text(options, "router"), error));
+    return weft_options_set(options, "injection", weft_options_text(options, "injection"), error);
+}
+
 static weft_status predict(const weft_context *context, const Plan *simulated,
                            weft_options *options, const weft_monitor *monitor, weft_result **result,
                            weft_error *error)
 {
     weft_monitor warnings = {.warn = monitor ? monitor->warn : NULL,
                              .user = monitor ? monitor->user : NULL};
+    TRY(state_defaults(options, error));
     if (simulated->points[0].load == OWN_LOAD)
         return weft_model(context, options, &warnings, result, error);
     weft_result *first;

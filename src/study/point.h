@@ -1,0 +1,21 @@
+/* What the result of one run, or one point of the model, says of how it ended. */
+#ifndef WEFT_STUDY_POINT_H
+#define WEFT_STUDY_POINT_H
+
+#include "formats/result.h"
+
+#include <string.h>
+
+/* Only then does its latency mean anything. */
+static inline bool point_is_ok(const json_t *point)
+{
+    return strcmp(text_or(point, "status", ""), "ok") == 0;
+}
+
+/* Whether a batch or a workload ran to its end, so that `cycles` is its finishing time. */
+static inline bool point_finished(const json_t *point)
+{
+    return strcmp(text_or(point, "measurement.stopped_by", ""), "finished") == 0;
+}
+
+#endif

@@ -1,0 +1,124 @@
+#include "study/sweep/combinations.h"
+
+#include "core/context.h"
+#include "core/error.h"
+#include "core/options.h"
+#include "core/text.h"
+#include "core/value.h"
+#include "study/sweep/naming.h"
+#include "topology/topology.h"
+
+static size_t count_values(const weft_options *sweep, const weft_option *option)
+{
+    return option_makes_curves(sweep, option) ? weft_options_count(sweep, option->value.name) : 1;
+}
+
+size_t combination_choice(const weft_options *sweep, size_t number, const weft_option *option)
+{
+    bool later = false;
+    const weft_option *other;
+    for (size_t i = 0; (other = weft_option_at(i, NULL)); i++) {
+        if (later)
+            number /= count_values(sweep, other);
+        later |= other == option;
+    }
+    return number % count_values(sweep, option);
+}
+
+weft_options *combination_options(const weft_options *sweep, size_t number)
+{
+    weft_options *chosen = weft_options_clone(sweep);
+    const weft_option *option;
+    for (size_t i = 0; chosen && (option = weft_option_at(i, NULL)); i++)
+        if (option_makes_curves(sweep, option))
+            weft_options_keep(chosen, option->value.name,
+                              combination_choice(sweep, number, option));
+    return chosen;
+}
+
+static weft_status count_combinations(const weft_options *sweep, size_t *total, weft_error *error)
+{
+    *total = 1;
+    const weft_option *option;
+    for (size_t i = 0; (option = weft_option_at(i, NULL)); i++) {
+        *total *= count_values(sweep, option);
+        if (*total > MOST_COMBINATIONS)
+            return options_blame(sweep, option->value.name,
+                                 BAD_INPUT(error, "that makes more than %d curves; split the sweep",
+                                           MOST_COMBINATIONS),
+                                 error);
+    }
+    return WEFT_OK;
+}
+
+static bool routing_fits(const weft_context *context, const char *spec, const char *family)
+{
+    char buffer[SPEC_NAME_SIZE];
+    const char *name = spec_name(spec, buffer);
+    const weft_descriptor *routing;
+    for (size_t i = 0; (routing = weft_context_at(context, WEFT_ROUTING, i)); i++)
+        if (names_equal(routing->name, name) && descriptor_fits(routing, family))
+            return true;
+    return false;
+}
+
+static weft_status find_misfit(const weft_context *context, const weft_options *sweep,
+                               size_t number, bool *misfit, weft_error *error)
+{
+    weft_topology *topology = NULL;
+    weft_options *chosen = combination_options(sweep, number);
+    if (!chosen)
+        return NO_MEMORY(error);
+    weft_status status = topology_create(context, chosen, &topology, error);
+    if (status == WEFT_OK) {
+        *misfit = !routing_fits(context, weft_options_text(chosen, "routing"), topology->family);
+        topology_destroy(topology);
+    }
+    weft_options_destroy(chosen);
+    return status;
+}
+
+/* A value that no curve would have is a mistake, which building its curves will name. */
+static void restore_unused_values(const weft_options *sweep, const char *name, size_t total,
+                                  bool *left_out)
+{
+    const weft_option *option = weft_option_find(name);
+    bool used[MOST_COMBINATIONS] = {false};
+    for (size_t number = 0; number < total; number++)
+        used[combination_choice(sweep, number, option)] |= !left_out[number];
+    for (size_t number = 0; number < total; number++)
+        left_out[number] &= used[combination_choice(sweep, number, option)];
+}
+
+static weft_status leave_out_misfits(const weft_context *context, const weft_options *sweep,
+                                     size_t total, bool *left_out, weft_error *error)
+{
+    if (weft_options_count(sweep, "routing") < 2 ||
+        (weft_options_count(sweep, "topology") < 2 && weft_options_count(sweep, "faults") < 2))
+        return WEFT_OK;
+    for (size_t number = 0; number < total; number++)
+        TRY(find_misfit(context, sweep, number, &left_out[number], error));
+    restore_unused_values(sweep, "routing", total, left_out);
+    restore_unused_values(sweep, "topology", total, left_out);
+    restore_unused_values(sweep, "faults", total, left_out);
+    return WEFT_OK;
+}
+
+weft_status combinations_find(const weft_context *context, const weft_options *sweep,
+                              const weft_monitor *monitor, Combinations *kept, weft_error *error)
+{
+    size_t total;
+    bool left_out[MOST_COMBINATIONS] = {false};
+    TRY(count_combinations(sweep, &total, error));
+    TRY(leave_out_misfits(context, sweep, total, left_out, error));
+    kept->count = 0;
+    for (size_t number = 0; number < total; number++)
+        if (!left_out[number])
+            kept->numbers[kept->count++] = number;
+    if (kept->count < total)
+        monitor_warn(monitor,
+                     "each routing runs only on the networks that it fits, which gives %zu curves "
+                     "of the %zu combinations",
+                     kept->count, total);
+    return WEFT_OK;
+}
