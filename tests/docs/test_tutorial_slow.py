@@ -21,6 +21,8 @@ class Tutorial(ToolCase):
         self.assertIn("valid", outputs[-1].lower())
         dor, duato = json.loads((self.folder / "routings.json").read_text())["curves"]
         self.assertGreater(duato["saturation"], 2 * dor["saturation"])
+        networks = json.loads((self.folder / "networks.csv.json").read_text())["curves"]
+        self.assertEqual(len(networks), 6)
         self.assertTrue((self.folder / "latency.pdf").read_bytes().startswith(b"%PDF"))
 
 
