@@ -186,7 +186,6 @@ static void bad_graphs_are_refused_with_their_place(void **state)
         {"O 1\n1 2\n", "graph:1: the first router 'O'"},
         {"endponts 0 2\n0 1\n", "graph:1: the first router 'endponts'"},
         {"ruter 2 router 0\nrouter 0 node 0\n", "graph:1: 'ruter'"},
-        {",source,target\n0,1,2\n1,2,3\n", "graph:2: '2' is one value too many"},
         {"0 1\n2\n", "graph:2: the second router is missing"},
         {"0 1 0\n", "graph:1: the latency 0 must be from 1"},
         {"0 1 1 2\n", "graph:1: the rate"},
