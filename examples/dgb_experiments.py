@@ -9,6 +9,7 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -85,7 +86,10 @@ class Lab:
         if done.returncode:
             sys.exit(f"weft {' '.join(arguments)}\n{done.stderr or done.stdout}")
         if self.keep:
-            (self.keep / name).write_text(done.stdout)
+            # Renamed once it is whole, so that an interruption leaves nothing to stumble on.
+            draft = self.keep / f"{name}.{threading.get_ident()}"
+            draft.write_text(done.stdout)
+            draft.replace(self.keep / name)
         return json.loads(done.stdout)
 
     def throughput(self, network: Network, routing: str, pattern: str, **more: object) -> float:
