@@ -245,18 +245,21 @@ static void write_points(const ShownCurve *curve, FILE *stream)
     fputs("</table></div></details>\n", stream);
 }
 
-static void write_curve(const ShownCurve *curve, FILE *stream)
+static weft_status write_curve(const ShownCurve *curve, FILE *stream, weft_error *error)
 {
+    json_t *source = json_user_text(curve->source);
+    if (!source)
+        return NO_MEMORY(error);
     fprintf(stream, "<h3 id=\"curve-%zu\">", curve->number);
     write_curve_name(curve, stream);
     fputs("</h3>\n<p><small>From ", stream);
-    json_t *source = json_user_text(curve->source);
-    write_text(source ? json_string_value(source) : "?", stream);
+    write_text(json_string_value(source), stream);
     json_decref(source);
     fputs(curve->from_runs && curve->count > 1 ? " and others" : "", stream);
     fputs("</small></p>\n", stream);
     write_element("pre", json_string_value(curve->command), stream);
     write_points(curve, stream);
+    return WEFT_OK;
 }
 
 weft_status page_write(const CurveSet *set, double load, Canvas canvas, unsigned kinds,
@@ -276,7 +279,7 @@ weft_status page_write(const CurveSet *set, double load, Canvas canvas, unsigned
         TRY(write_link_maps(&page));
     fputs("<h2>Commands and data</h2>\n", stream);
     for (size_t i = 0; i < set->count; i++)
-        write_curve(&set->curves[i], stream);
+        TRY(write_curve(&set->curves[i], stream, error));
     fprintf(stream, "<footer>Made by weft %s.</footer>\n</body>\n</html>\n", weft_version());
     return WEFT_OK;
 }
