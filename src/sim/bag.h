@@ -59,12 +59,22 @@ typedef struct Span {
     Chunk *chunk;
 } Span;
 
-HOT Span bag_empty(Bag *bag)
+/* These two walk a bag in the same way, but leave it as it is. */
+HOT Span bag_peek(const Bag *bag)
 {
     Chunk *chunk = (Chunk *)bag->end;
-    if (!chunk)
-        return (Span){0};
-    Span span = {chunk->begin, bag->next, chunk};
+    return chunk ? (Span){chunk->begin, bag->next, chunk} : (Span){0};
+}
+
+HOT Span span_older(Span span)
+{
+    Chunk *older = span.chunk->older;
+    return older ? (Span){older->begin, (char *)older, older} : (Span){0};
+}
+
+HOT Span bag_empty(Bag *bag)
+{
+    Span span = bag_peek(bag);
     *bag = (Bag){0};
     return span;
 }
@@ -72,11 +82,11 @@ HOT Span bag_empty(Bag *bag)
 /* Recycles the span's chunk. */
 HOT Span span_next(ChunkPool *pool, Span span)
 {
-    Chunk *older = span.chunk->older;
+    Span older = span_older(span);
     span.chunk->older = pool->free;
     pool->free = span.chunk;
     pool->free_count++;
-    return older ? (Span){older->begin, (char *)older, older} : (Span){0};
+    return older;
 }
 
 #endif

@@ -104,9 +104,8 @@ static void next_word(const Tile *tile, History *history)
 
 static void log_credits(const Tile *tile, uint32_t *occupancy, const Bag *bag)
 {
-    const char *end = bag->next;
-    for (const Chunk *chunk = (Chunk *)bag->end; chunk; chunk = chunk->older, end = (char *)chunk)
-        for (const Signal *credit = (Signal *)chunk->begin; credit < (Signal *)end; credit++)
+    for (Span span = bag_peek(bag); span.chunk; span = span_older(span))
+        for (const Signal *credit = (Signal *)span.begin; credit < (Signal *)span.end; credit++)
             occupancy[block_index(tile, tile->blocks + credit->target)]--;
 }
 

@@ -114,10 +114,9 @@ Turn *open_turns(Tile *tile, size_t count)
 size_t list_events(Tile *tile, const Bag *bag, EventKind kind)
 {
     size_t size = event_size(tile->sim, kind), count = 0;
-    const char *end = bag->next;
-    for (Chunk *chunk = (Chunk *)bag->end; chunk; chunk = chunk->older, end = (char *)chunk) {
+    for (Span span = bag_peek(bag); span.chunk; span = span_older(span)) {
         Turn *turns = open_turns(tile, count + CHUNK_ROOM / sizeof(Signal));
-        for (char *event = chunk->begin; event < end; event += size)
+        for (char *event = span.begin; event < span.end; event += size)
             turns[count++].item = event;
     }
     return count;
