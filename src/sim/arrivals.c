@@ -5,14 +5,21 @@ void receive_credits(Tile *tile, Bag *bag)
 {
     ChunkPool *pool = &tile->worker->pool;
     char *blocks = tile->blocks;
-    VcList *ready = &tile->ready;
+    InputVc **refilled = tile->worker->offers;
+    size_t count = 0;
     for (Span span = bag_empty(bag); span.chunk; span = span_next(pool, span)) {
         for (const Signal *credit = (Signal *)span.begin; credit < (Signal *)span.end; credit++) {
             OutputVc *vc = (OutputVc *)(blocks + credit->target);
-            if (RARELY(++vc->credits == 1) && vc->owner) {
-                ready->items[ready->count] = owner_of(vc);
-                ready->count += owner_of(vc)->flits != 0;
-            }
+            refilled[count] = (InputVc *)vc - 1;
+            count += vc->credits++ == 0;
+        }
+    }
+    VcList *ready = &tile->ready;
+    for (size_t i = 0; i < count; i++) {
+        const OutputVc *vc = &((Vc *)refilled[i])->output;
+        if (vc->owner) {
+            ready->items[ready->count] = owner_of(vc);
+            ready->count += owner_of(vc)->flits != 0;
         }
     }
 }

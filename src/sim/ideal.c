@@ -152,31 +152,6 @@ static void grant_vcs(Tile *tile)
             requests->items[i] = requests->items[--requests->count];
 }
 
-/* Each channel goes round its VCs that have a flit and room. */
-static void share_channels(Tile *tile)
-{
-    const uintptr_t block_mask = tile->sim->block_mask;
-    const uint32_t base = open_claims(tile, tile->ready.count);
-    InputVc **ready = tile->ready.items, **losers = ready, **winners = tile->worker->winners.items;
-    uint32_t count = 0;
-    for (InputVc **end = ready + tile->ready.count; ready < end; ready++) {
-        InputVc *vc = *ready;
-        Port *port = port_of(output_of(vc), block_mask);
-        if (port->claim < base) {
-            port->claim = base + count;
-            winners[count++] = vc;
-            continue;
-        }
-        InputVc **place = &winners[port->claim - base], *rival = *place;
-        bool wins = rank8(port->last_input, output_of(vc)->index) >
-                    rank8(port->last_input, output_of(rival)->index);
-        *place = wins ? vc : rival;
-        *losers++ = wins ? rival : vc;
-    }
-    tile->ready.count = (size_t)(losers - tile->ready.items);
-    tile->worker->winners.count = count;
-}
-
 static void send_flit(Tile *tile, InputVc *vc, Port *port, bool from_router)
 {
     const Sim *sim = tile->sim;

@@ -10,11 +10,7 @@ HOT OutputVc *sendable_vc(const Tile *tile, const Source *source)
         return source->vc->credits ? source->vc : NULL;
     const Sim *sim = tile->sim;
     Port *port = source->port;
-    uint32_t room = 1;
-    if (sim->config.router.wait_for_tail_credit)
-        room = buffer_of(tile, port);
-    else if (sim->config.router.cut_through)
-        room = (uint32_t)earlier_of(source->packet.flits, buffer_of(tile, port));
+    uint32_t room = (uint32_t)later_of(room_for(tile, port, source->packet.flits, false), 1);
     for (uint32_t open = sim->vc_masks[source->packet.kind][WEFT_ANY_VC] & ~port->held; open;) {
         unsigned index = next_vc_after(open, port->last_vc);
         if (port->vcs[index].output.credits >= room)
@@ -24,19 +20,31 @@ HOT OutputVc *sendable_vc(const Tile *tile, const Source *source)
     return NULL;
 }
 
+/* The event for a flit on an injection link, which never leaves the tile. */
+HOT void *post_flit(Tile *tile, const Port *port, const OutputVc *vc, EventKind kind)
+{
+    const Sim *sim = tile->sim;
+    uint32_t target = partner_id(vc, port->to_downstream);
+    if (RARELY(sim->paced)) {
+        uint64_t departure = sim->slow_links
+                                 ? pace_flit(&tile->paces[block_index(tile, port)], tile->now)
+                                 : tile->now;
+        return post_event(tile, THIS_TILE, kind, target, departure + port->flit_delay);
+    }
+    Slot *slot = tile->ahead[(tile->now & sim->wheel_mask) + port->flit_delay];
+    Signal *signal = bag_push(&tile->worker->pool, &slot->bags[kind], event_size(sim, kind));
+    signal->target = target;
+    return signal;
+}
+
 HOT void send_flit(Tile *tile, Source *source, OutputVc *vc)
 {
     const Sim *sim = tile->sim;
     Port *port = source->port;
-    uint32_t target = partner_id(vc, port->to_downstream);
-    uint64_t due = tile->now;
-    if (RARELY(sim->slow_links))
-        due = pace_flit(&tile->paces[block_index(tile, port)], due);
-    due += port->flit_delay;
     if (source->vc) {
-        post_event(tile, THIS_TILE, EVENT_BODY, target, due);
+        post_flit(tile, port, vc, EVENT_BODY);
     } else {
-        Parcel *parcel = post_event(tile, THIS_TILE, EVENT_HEAD, target, due);
+        Parcel *parcel = post_flit(tile, port, vc, EVENT_HEAD);
         launch_packet(tile, source, &parcel->packet);
         port->held |= 1U << vc->index;
         port->last_vc = vc->index;
@@ -107,6 +115,7 @@ static void share_links(Tile *tile)
 
 void inject_flits(Tile *tile)
 {
+    tile->last_event = later_of(tile->last_event, tile->now + tile->sim->longest_delay);
     if (tile->sim->config.class_count == 1) {
         visit_sources(tile, true);
     } else {

@@ -68,6 +68,13 @@ static void derive_routing(Sim *sim)
     sim->orders_moves = sim->ordered && (hooks->flit_sent || hooks->tail_left);
 }
 
+static bool sees_routers(const weft_routing *routing)
+{
+    const weft_routing_hooks none = {0};
+    return routing->descriptor->plan || routing->descriptor->choose ||
+           memcmp(&routing->hooks, &none, sizeof none) != 0;
+}
+
 static void derive_router(Sim *sim)
 {
     const SimRouter *router = &sim->config.router;
@@ -85,7 +92,10 @@ static void derive_router(Sim *sim)
                      !router->vc_needs_credit && !router->speculative && sim->vc_delay == 1 &&
                      !sim->config.routing->adaptive_sets;
     const Stream *stream = sim->config.classes[0].stream;
-    sim->mostly_heads = stream && stream_facts(stream).longest_packet == 1;
+    uint32_t longest = stream ? stream_facts(stream).longest_packet : 0;
+    sim->mostly_heads = longest == 1;
+    sim->early_credits = sim->plain_vcs && sim->switch_delay == 1 && longest < router->buffer &&
+                         !sees_routers(sim->config.routing);
     sim->delivers_elsewhere = router->ideal || sim->topology->descriptor->injection;
 }
 

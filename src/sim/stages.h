@@ -63,15 +63,20 @@ HOT bool is_adaptive(const Sim *sim, weft_hop hop)
 void allocate_vcs(Tile *tile);
 void finish_slow_grants(Tile *tile);
 
-/* The credits that a VC of `output` needs before this head may have it. */
-HOT uint32_t room_needed(const Tile *tile, const InputVc *vc, const Port *output, bool adaptive)
+/* The credits that a VC of `output` needs before a packet may have it. */
+HOT uint32_t room_for(const Tile *tile, const Port *output, uint32_t flits, bool adaptive)
 {
     const SimRouter *router = &tile->sim->config.router;
     if (router->wait_for_tail_credit)
         return buffer_of(tile, output);
     if (router->cut_through || adaptive)
-        return (uint32_t)earlier_of(front_packet(tile, vc)->flits, buffer_of(tile, output));
+        return (uint32_t)earlier_of(flits, buffer_of(tile, output));
     return router->vc_needs_credit;
+}
+
+HOT uint32_t room_needed(const Tile *tile, const InputVc *vc, const Port *output, bool adaptive)
+{
+    return room_for(tile, output, front_packet(tile, vc)->flits, adaptive);
 }
 
 /* Those of `vcs` that no packet holds and that have `room` credits. */
@@ -90,6 +95,7 @@ uint32_t priority_of(const Tile *tile, const InputVc *vc);
 /* switch_plain.c and switch_general.c: move the winners from `ready` to the worker's list. */
 void allocate_switch_plain(Tile *tile);
 void allocate_switch_general(Tile *tile);
+void share_channels(Tile *tile); /* of the ideal router */
 
 /* traversal.c. Within a cycle, a flit crosses the switch in the step after its grant. */
 void move_flits(Tile *tile, bool last_step);

@@ -240,6 +240,7 @@ struct Sim {
     bool simple_routing;     /* it has no escape VCs, never plans again and follows no heads */
     bool general_switch;     /* the plain allocator does not serve */
     bool plain_vcs;          /* any VC that is not held can be granted, in one cycle */
+    bool early_credits;      /* they seldom run out, and nothing else about them matters */
     bool announces_grants;   /* the routing follows heads that choose again */
     bool orders_moves;       /* the order of the flits of one step matters */
     bool delivers_elsewhere; /* a tail may leave the network away from its receiver's tile */

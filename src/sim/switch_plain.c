@@ -2,16 +2,26 @@
    One side of the crossbar picks among its bids, then the other among what is left. */
 #include "sim/stages.h"
 
-typedef enum Side { AT_INPUT, AT_OUTPUT } Side;
+/* The ideal router has no crossbar, so its bids meet only at their channel. */
+typedef enum Side { AT_INPUT, AT_OUTPUT, AT_CHANNEL } Side;
 
-/* An input goes round its outputs and an output round its inputs; then come the input's VCs. */
-HOT unsigned rank_of(const InputVc *vc, Side side, const Port *contested, uintptr_t block_mask)
+/* An input goes round its outputs and an output round its inputs; then come the input's VCs.
+   A channel goes round its own VCs. */
+HOT bool outranks(const InputVc *vc, const InputVc *rival, Side side, const Port *contested,
+                  uintptr_t block_mask)
 {
+    if (side == AT_CHANNEL)
+        return rank8(contested->last_input, output_of(vc)->index) >
+               rank8(contested->last_input, output_of(rival)->index);
     const Port *input = side == AT_INPUT ? contested : port_of(vc, block_mask);
-    unsigned port_rank = side == AT_INPUT
-                             ? rank8(input->last_output, port_of(output_of(vc), block_mask)->index)
-                             : rank8(contested->last_input, input->index);
-    return port_rank << 8 | rank8(input->last_vc, input_index(vc));
+    const Port *ours = side == AT_INPUT ? port_of(output_of(vc), block_mask) : input;
+    const Port *theirs =
+        port_of(side == AT_INPUT ? (const void *)output_of(rival) : rival, block_mask);
+    uint8_t last = side == AT_INPUT ? contested->last_output : contested->last_input;
+    /* It tips the scale only between equal ports, and then both bids are of one input. */
+    bool better_vc =
+        rank8(input->last_vc, input_index(vc)) > rank8(input->last_vc, input_index(rival));
+    return rank8(last, ours->index) + better_vc > rank8(last, theirs->index);
 }
 
 HOT Port *port_at(const InputVc *vc, Side side, uintptr_t block_mask)
@@ -40,9 +50,8 @@ HOT size_t arbitrate(Tile *tile, Side side, InputVc **bids, size_t count, InputV
     for (InputVc **late = latecomers; late < *losers; late++) {
         const Port *port = port_at(*late, side, block_mask);
         InputVc **place = &winners[port->claim - base], *first = *place;
-        ptrdiff_t swap =
-            ((char *)*late - (char *)first) & -(ptrdiff_t)(rank_of(*late, side, port, block_mask) >
-                                                           rank_of(first, side, port, block_mask));
+        ptrdiff_t swap = ((char *)*late - (char *)first) &
+                         -(ptrdiff_t)outranks(*late, first, side, port, block_mask);
         *place = (InputVc *)((char *)first + swap);
         *late = (InputVc *)((char *)*late - swap);
     }
@@ -66,4 +75,12 @@ void allocate_switch_plain(Tile *tile)
         allocate(tile, AT_INPUT, AT_OUTPUT);
     else
         allocate(tile, AT_OUTPUT, AT_INPUT);
+}
+
+void share_channels(Tile *tile)
+{
+    VcList *winners = &tile->worker->winners;
+    InputVc **ready = tile->ready.items, **losers = ready;
+    winners->count = arbitrate(tile, AT_CHANNEL, ready, tile->ready.count, winners->items, &losers);
+    tile->ready.count = (size_t)(losers - ready);
 }

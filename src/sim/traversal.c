@@ -8,14 +8,16 @@ typedef enum Variant {
     CUT = 1 << 0,     /* links may leave the tile */
     PACED = 1 << 1,   /* flits may queue for a link, or outrun the wheel */
     WATCHED = 1 << 2, /* hooks or probes follow each flit */
-    SORTED = 1 << 3   /* heads and tails are set aside for loops of their own, which spares the
+    SORTED = 1 << 3,  /* heads and tails are set aside for loops of their own, which spares the
                          processor guessing at each flit */
+    EARLY = 1 << 4    /* credits matter only when they run out */
 } Variant;
 
 /* What one step's moves share. A copy can live in registers, as the tile's fields cannot. */
 typedef struct Crossing {
     Tile *tile;
     Worker *worker;
+    char *blocks;
     uintptr_t block_mask;
     uint64_t flits_ready, credits_ready; /* when they can go on the wire */
     Slot **flits_ahead, **credits_ahead; /* the wheel's slots from those cycles on */
@@ -71,10 +73,24 @@ HOT uint64_t pace_credit(Pace *pace, uint64_t ready, uint64_t step)
     return pace->credit_free - 1;
 }
 
+/* A sender that cannot run out while a credit is on the wire may as well have it at once. */
+HOT bool hand_credit_over(const Crossing *crossing, const InputVc *vc, const Port *port)
+{
+    if (crossing->variant & CUT && port->upstream_tile != THIS_TILE)
+        return false;
+    OutputVc *sender = (OutputVc *)(crossing->blocks + partner_id(vc, port->to_upstream));
+    if (RARELY(sender->credits < port->credit_delay))
+        return false;
+    sender->credits++;
+    return true;
+}
+
 HOT void return_credit(const Crossing *crossing, const InputVc *vc, uint32_t held_back)
 {
     Tile *tile = crossing->tile;
     const Port *port = port_of(vc, crossing->block_mask);
+    if (crossing->variant & EARLY && hand_credit_over(crossing, vc, port))
+        return;
     Wire wire = {port->upstream_tile, port->credit_delay, crossing->credits_ready,
                  crossing->credits_ahead};
     if (crossing->variant & PACED)
@@ -138,13 +154,11 @@ HOT void send_head(const Crossing *crossing, InputVc *vc, uint64_t departure)
     copy->hops = (uint16_t)(packet->hops + (packet->hops < UINT16_MAX));
 }
 
-/* `keep` is all ones, or 0 to do nothing without a branch. */
-HOT void send_body(const Crossing *crossing, const OutputVc *output, uint64_t departure,
-                   uint64_t keep)
+HOT void send_body(const Crossing *crossing, const OutputVc *output, uint64_t departure)
 {
     EventKind kind = output->leads == TO_ROUTER ? EVENT_BODY : EVENT_CREDIT;
-    crossing->worker->departures[output->leads] += departure & keep;
-    prepare_flit(crossing, output, departure, kind, sizeof(Signal))->next += sizeof(Signal) & keep;
+    crossing->worker->departures[output->leads] += departure;
+    prepare_flit(crossing, output, departure, kind, sizeof(Signal))->next += sizeof(Signal);
 }
 
 HOT void finish_packet(const Crossing *crossing, InputVc *vc, uint64_t departure)
@@ -180,10 +194,10 @@ HOT uint64_t leave_buffer(const Crossing *crossing, InputVc *vc, OutputVc *outpu
     return departure;
 }
 
-/* Not 0 if the VC has another flit and a credit for it. */
-HOT uint64_t spend_flit(InputVc *vc, OutputVc *output)
+/* Whether the VC has another flit and a credit for it. */
+HOT bool spend_flit(InputVc *vc, OutputVc *output)
 {
-    return (uint64_t)--vc->flits * --output->credits;
+    return (--vc->flits != 0) & (--output->credits != 0);
 }
 
 HOT void move_in_turn(const Crossing *crossing, InputVc **winner, InputVc **end)
@@ -196,8 +210,8 @@ HOT void move_in_turn(const Crossing *crossing, InputVc **winner, InputVc **end)
         if (vc->unsent == 0)
             send_head(crossing, vc, departure);
         else
-            send_body(crossing, output, departure, UINT64_MAX);
-        bool has_more = spend_flit(vc, output) != 0;
+            send_body(crossing, output, departure);
+        bool has_more = spend_flit(vc, output);
         if (--vc->unsent == 0) {
             finish_packet(crossing, vc, departure);
         } else {
@@ -207,32 +221,40 @@ HOT void move_in_turn(const Crossing *crossing, InputVc **winner, InputVc **end)
     }
 }
 
-HOT void move_sorted(const Crossing *crossing, InputVc **winners, InputVc **end)
+/* Moves only heads or only other flits, and adds to `tails` the VCs whose packets have gone. */
+HOT InputVc **move_alike(const Crossing *crossing, InputVc **movers, InputVc **end, bool heads,
+                         InputVc **tails)
 {
     VcList *ready = &crossing->tile->ready;
-    InputVc **heads = crossing->worker->offers;
-    size_t head_count = 0;
-    for (InputVc **winner = winners; winner < end; winner++) {
-        InputVc *vc = heads[head_count] = *winner;
+    InputVc **still_ready = ready->items + ready->count;
+    for (; movers < end; movers++) {
+        InputVc *vc = *tails = *still_ready = *movers;
         OutputVc *output = output_of(vc);
-        size_t is_head = vc->unsent == 0;
-        head_count += is_head;
-        send_body(crossing, output, leave_buffer(crossing, vc, output), is_head - 1);
+        uint64_t departure = leave_buffer(crossing, vc, output);
+        if (heads)
+            send_head(crossing, vc, departure);
+        else
+            send_body(crossing, output, departure);
+        size_t is_tail = --vc->unsent == 0;
+        tails += is_tail;
+        still_ready += (size_t)spend_flit(vc, output) & ~is_tail;
     }
-    for (size_t i = 0; i < head_count; i++)
-        send_head(crossing, heads[i], crossing->flits_ready);
+    ready->count = (size_t)(still_ready - ready->items);
+    return tails;
+}
 
-    InputVc **tails = winners, **still_ready = ready->items;
-    size_t tail_count = 0, ready_count = ready->count;
-    for (InputVc **winner = winners; winner < end; winner++) {
-        InputVc *vc = tails[tail_count] = still_ready[ready_count] = *winner;
-        uint64_t unsent = --vc->unsent;
-        tail_count += unsent == 0;
-        ready_count += spend_flit(vc, output_of(vc)) * unsent != 0;
+HOT void move_sorted(const Crossing *crossing, InputVc **winners, InputVc **end)
+{
+    InputVc **heads = crossing->worker->offers, **bodies = winners;
+    size_t count = (size_t)(end - winners), head_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        InputVc *vc = heads[head_count] = bodies[i - head_count] = winners[i];
+        head_count += vc->unsent == 0;
     }
-    ready->count = ready_count;
-    for (size_t i = 0; i < tail_count; i++)
-        finish_packet(crossing, tails[i], crossing->flits_ready);
+    InputVc **tails_end = move_alike(crossing, bodies, end - head_count, false, winners);
+    tails_end = move_alike(crossing, heads, heads + head_count, true, tails_end);
+    for (InputVc **tail = winners; tail < tails_end; tail++)
+        finish_packet(crossing, *tail, crossing->flits_ready);
 }
 
 HOT void move_each(Tile *tile, bool last_step, Variant variant)
@@ -243,6 +265,7 @@ HOT void move_each(Tile *tile, bool last_step, Variant variant)
     uint64_t crossed = granted + crossbar - (crossbar > 0 && !last_step);
     const Crossing crossing = {.tile = tile,
                                .worker = tile->worker,
+                               .blocks = tile->blocks,
                                .block_mask = sim->block_mask,
                                .flits_ready = crossed,
                                .credits_ready = granted,
@@ -258,6 +281,16 @@ HOT void move_each(Tile *tile, bool last_step, Variant variant)
         move_in_turn(&crossing, winners, end);
 }
 
+HOT void move_unhindered(Tile *tile, bool last_step, Variant variant)
+{
+    if (tile->sim->mostly_heads)
+        move_each(tile, last_step, variant | CUT);
+    else if (tile->sim->partition.tiles > 1)
+        move_each(tile, last_step, variant | CUT | SORTED);
+    else
+        move_each(tile, last_step, variant | SORTED);
+}
+
 void move_flits(Tile *tile, bool last_step)
 {
     const Sim *sim = tile->sim;
@@ -270,11 +303,9 @@ void move_flits(Tile *tile, bool last_step)
         move_each(tile, last_step, CUT | PACED | WATCHED);
     else if (sim->paced)
         move_each(tile, last_step, CUT | PACED);
-    else if (sim->mostly_heads)
-        move_each(tile, last_step, CUT);
-    else if (sim->partition.tiles > 1)
-        move_each(tile, last_step, CUT | SORTED);
+    else if (sim->early_credits)
+        move_unhindered(tile, last_step, EARLY);
     else
-        move_each(tile, last_step, SORTED);
+        move_unhindered(tile, last_step, 0);
     worker->winners.count = 0;
 }

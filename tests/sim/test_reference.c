@@ -101,9 +101,23 @@ static void plan_without_view(const weft_routing *routing, weft_router *router, 
         packet->target = weft_random_below(random, routing->topology->routers);
 }
 
-static size_t compare_one(uint64_t seed)
+static size_t compare(SimCase *test)
 {
     enum { CYCLES = 300 };
+    size_t got_count, expected_count;
+    char what[200];
+    SimDelivery *got = deliveries_of(&test->config, CYCLES, &got_count);
+    SimDelivery *expected = reference_run(&test->config, CYCLES, &expected_count);
+    snprintf(what, sizeof what, "seed %u on %.80s", (unsigned)test->config.seed,
+             weft_options_text(test->options, "topology"));
+    assert_same_deliveries(got, got_count, expected, expected_count, what);
+    free(got);
+    free(expected);
+    return got_count;
+}
+
+static size_t compare_one(uint64_t seed)
+{
     Dice dice = {seed, 0};
     SimCase test = sim_case_create(random_options(&dice));
     weft_routing_descriptor viewless = *test.routing->descriptor;
@@ -113,18 +127,9 @@ static size_t compare_one(uint64_t seed)
     test.config.router = random_router(&dice);
     sim_case_set_vcs(&test, test.config.router.vcs);
     test.config.tile_routers = one_in(&dice, 2) ? 1 + roll(&dice, 4) : 0;
-
-    size_t got_count, expected_count;
-    char what[200];
-    SimDelivery *got = deliveries_of(&test.config, CYCLES, &got_count);
-    SimDelivery *expected = reference_run(&test.config, CYCLES, &expected_count);
-    snprintf(what, sizeof what, "seed %u on %.80s", (unsigned)seed,
-             weft_options_text(test.options, "topology"));
-    assert_same_deliveries(got, got_count, expected, expected_count, what);
-    free(got);
-    free(expected);
+    size_t deliveries = compare(&test);
     sim_case_destroy(&test);
-    return got_count;
+    return deliveries;
 }
 
 static void engine_delivers_what_the_reference_does(void **state)
@@ -138,8 +143,25 @@ static void engine_delivers_what_the_reference_does(void **state)
     assert_true(deliveries > 50 * configurations);
 }
 
+/* Credits skip the wire while a sender has enough, so here senders keep running out. */
+static void credits_that_run_out_come_back_on_time(void **state)
+{
+    (void)state;
+    for (uint32_t seed = 0; seed < 24; seed++) {
+        uint32_t flits = 1 + seed % 4;
+        SimCase test = sim_case_create(
+            options_from("topology=mesh:4x3 load=1 packet-size=%u link-latency=%u seed=%u", flits,
+                         1 + seed % 3, seed));
+        test.config.router.buffer = flits + 1 + seed % 5;
+        test.config.tile_routers = seed < 12 ? 0 : 6;
+        assert_true(compare(&test) > 100);
+        sim_case_destroy(&test);
+    }
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(engine_delivers_what_the_reference_does)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(engine_delivers_what_the_reference_does),
+                                       cmocka_unit_test(credits_that_run_out_come_back_on_time)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
