@@ -16,6 +16,8 @@ typedef struct weft_booksim weft_booksim;
 WEFT_API weft_status weft_booksim_load(const weft_context *context, const char *const *arguments,
                                        size_t count, const weft_monitor *monitor,
                                        weft_booksim **booksim, weft_error *error);
+
+/* Frees it. NULL is allowed. */
 WEFT_API void weft_booksim_destroy(weft_booksim *booksim);
 
 /* The same network and traffic as weft's own options, which live as long as `booksim`. */

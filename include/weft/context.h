@@ -32,6 +32,8 @@ typedef struct weft_context weft_context;
 
 /* A context that knows everything built in. NULL if memory runs out. */
 WEFT_API weft_context *weft_context_create(void);
+
+/* Frees it. NULL is allowed. */
 WEFT_API void weft_context_destroy(weft_context *context);
 
 /* Registers a descriptor, which must outlive the context. Refuses a name that is taken. */

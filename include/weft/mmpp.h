@@ -14,6 +14,8 @@ typedef struct weft_mmpp weft_mmpp;
    from state i to state j; the diagonal is ignored. Some state must be reachable from all. */
 WEFT_API weft_status weft_mmpp_create(size_t states, const double *rates, const double *switching,
                                       weft_mmpp **mmpp, weft_error *error);
+
+/* Frees it. NULL is allowed. */
 WEFT_API void weft_mmpp_destroy(weft_mmpp *mmpp);
 
 /* What it was created from. States count from 0, and one past the last reads as NaN. */
@@ -30,6 +32,7 @@ typedef struct weft_rate_moments {
     double memory;                /* cycles: the integral of its autocorrelation */
 } weft_rate_moments;
 
+/* Those of the source in the long run. A constant rate has a memory of 0. */
 WEFT_API weft_rate_moments weft_mmpp_moments(const weft_mmpp *mmpp);
 
 /* The exact merger of two independent sources. State i of the first and state j of the second
@@ -53,7 +56,7 @@ WEFT_API weft_status weft_mmpp_composite(const weft_mmpp *mmpp, double count, we
    leave at the rate `departures[v - 1]` while v are busy. Fills `occupancy[0 .. vcs]` with the
    chance of each number, and `waiting`, unless NULL, with the mean number of messages that have
    no virtual channel yet. If the channel cannot keep up, all are busy and `waiting` is infinite.
-   Takes time in proportion to vcs * states^3. */
+   `vcs` is at most 1024. Takes time in proportion to vcs * states^3. */
 WEFT_API weft_status weft_mmpp_occupancy(const weft_mmpp *mmpp, size_t vcs,
                                          const double *departures, double *occupancy,
                                          double *waiting, weft_error *error);

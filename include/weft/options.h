@@ -44,6 +44,8 @@ typedef struct weft_options weft_options;
 /* A set with every option at its default, and a copy of a set. NULL if memory runs out. */
 WEFT_API weft_options *weft_options_create(void);
 WEFT_API weft_options *weft_options_clone(const weft_options *options);
+
+/* Frees it. NULL is allowed. */
 WEFT_API void weft_options_destroy(weft_options *options);
 
 /* Checks `value` and makes it the option's only one. NULL restores the default. */

@@ -37,6 +37,8 @@ typedef struct weft_arguments weft_arguments;
 WEFT_API weft_status weft_arguments_parse(const char *spec, const weft_parameter *parameters,
                                           const char *base, weft_arguments **arguments,
                                           weft_error *error);
+
+/* Frees it. NULL is allowed. */
 WEFT_API void weft_arguments_destroy(weft_arguments *arguments);
 
 /* The spec with its paths made absolute, which means the same from any folder. */

@@ -9,8 +9,10 @@ typedef struct weft_result weft_result;
 
 typedef enum weft_format { WEFT_FORMAT_TEXT, WEFT_FORMAT_JSON, WEFT_FORMAT_CSV } weft_format;
 
-/* Reads a result that was written as JSON. */
+/* Reads a result that was written as JSON, or standard input for "-". The caller destroys it. */
 WEFT_API weft_status weft_result_load(const char *path, weft_result **result, weft_error *error);
+
+/* Frees it. NULL is allowed. */
 WEFT_API void weft_result_destroy(weft_result *result);
 
 /* The field at a path such as "latency.mean" or "curves.0.label": NaN or NULL if there is none

@@ -31,6 +31,8 @@ WEFT_API weft_status weft_schedule_create(weft_collective collective, const weft
 /* Reads a weft-schedule/1 file, or standard input for "-". It may be invalid: verify it. */
 WEFT_API weft_status weft_schedule_load(const char *path, weft_schedule **schedule,
                                         weft_error *error);
+
+/* Frees it. NULL is allowed. */
 WEFT_API void weft_schedule_destroy(weft_schedule *schedule);
 
 /* Its outline. The root of an all-to-all is 0. */
@@ -95,6 +97,8 @@ typedef struct weft_operation {
 WEFT_API weft_status weft_schedule_program(const weft_schedule *schedule, uint32_t node,
                                            weft_operation **operations, size_t *count,
                                            weft_error *error);
+
+/* Frees such a list. NULL is allowed. */
 WEFT_API void weft_operations_destroy(weft_operation *operations);
 
 typedef enum weft_schedule_format {

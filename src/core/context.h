@@ -13,7 +13,10 @@ weft_status context_add_all(weft_context *context, const weft_descriptor *const 
 /* Forgets the descriptors whose name `descriptor` would take, and returns how many. */
 size_t context_remove_namesakes(weft_context *context, const weft_descriptor *descriptor);
 
+/* Fails unless it has this ABI, a name, help, and the functions that its kind must have. */
 weft_status descriptor_check(const weft_descriptor *descriptor, weft_error *error);
+
+/* Whether it works on the topologies of `family`; NULL stands for any. */
 bool descriptor_fits(const weft_descriptor *descriptor, const char *family);
 
 /* Finds the descriptor that `spec` names and that fits `family` (NULL: any), and parses its

@@ -18,7 +18,7 @@
 
 enum { NONE = -1, LONGEST_NAME = 64, MOST_COLUMNS = 100000 };
 
-/* Where things stand in a row. Positions count the empty cells that Table drops from its start. */
+/* Where things stand in a row. */
 typedef struct Header {
     int width, time, source;
     char names[256];
@@ -26,7 +26,6 @@ typedef struct Header {
 
 typedef struct Reader {
     Table table;
-    int dropped; /* empty cells before the current row's first value */
     ArrivalChoice choice;
     int position; /* of the column, if the choice is a number */
     Header header;
@@ -37,30 +36,9 @@ typedef struct Reader {
     size_t short_whole, grouped; /* times such as 998, and such as 1.130 */
 } Reader;
 
-static weft_status next_row(Reader *reader, weft_error *error)
-{
-    for (reader->table.count = 0; reader->table.count == 0;) {
-        char *line;
-        TRY(input_line(reader->table.input, &line, error));
-        if (!line)
-            break;
-        reader->dropped = 0;
-        for (size_t i = strspn(line, ",;\" "); i-- > 0;)
-            reader->dropped += line[i] == ',' || line[i] == ';';
-        TRY(table_split(&reader->table, line, error));
-    }
-    return WEFT_OK;
-}
-
 static int row_width(const Reader *reader)
 {
-    return reader->dropped + (int)reader->table.count;
-}
-
-/* The cell of the table at a position; past its end if that is empty. */
-static size_t cell_at(const Reader *reader, int position)
-{
-    return position < reader->dropped ? reader->table.count : (size_t)(position - reader->dropped);
+    return (int)reader->table.count;
 }
 
 /* Whether a name such as "Arrival time (ns)" or "start_cycle" is that of an instant. */
@@ -115,7 +93,7 @@ static bool is_under_header(const Reader *reader)
 /* Whether the time's cell is a unit, in brackets or not, or a rule of dashes. */
 static bool gives_units(const Reader *reader)
 {
-    size_t cell = cell_at(reader, reader->header.time);
+    size_t cell = (size_t)reader->header.time;
     if (!is_under_header(reader) || cell >= reader->table.count)
         return false;
     char unit[LONGEST_NAME];
@@ -128,16 +106,19 @@ static bool gives_units(const Reader *reader)
 /* The last row before the data is the header, unless it only gives that row's units. */
 static void take_header(Reader *reader)
 {
-    const Table *table = &reader->table;
-    int time = find_time_cell(reader), source = table_find(table, SOURCE_NAMES);
+    Table *table = &reader->table;
     if (gives_units(reader))
         return;
+    if (reader->position == NONE && find_time_cell(reader) != NONE)
+        table_take_header(table);
     reader->header = (Header){.width = row_width(reader),
-                              .time = time == NONE ? NONE : time + reader->dropped,
-                              .source = source == NONE ? NONE : source + reader->dropped};
-    for (size_t cell = 0; cell < table->count; cell++)
-        text_append(reader->header.names, sizeof reader->header.names, cell ? ", %s" : "%s",
-                    table->cells[cell]);
+                              .time = find_time_cell(reader),
+                              .source = table_require(table, SOURCE_NAMES)};
+    if (reader->header.time != NONE)
+        table_require(table, table->cells[reader->header.time]);
+    for (size_t cell = table->first; cell < table->count; cell++)
+        text_append(reader->header.names, sizeof reader->header.names,
+                    cell > table->first ? ", %s" : "%s", table->cells[cell]);
 }
 
 /* A number, or a spreadsheet's error such as #N/A in the place of one. */
@@ -154,14 +135,14 @@ static bool row_is_data(const Reader *reader)
     size_t numbers = 0;
     for (size_t cell = 0; cell < table->count; cell++)
         numbers += holds_value(table, cell);
-    if (numbers == table->count)
+    if (numbers == table->count - table->first)
         return true;
     if (reader->position != NONE)
-        return holds_value(table, cell_at(reader, reader->position));
+        return holds_value(table, (size_t)reader->position);
     if (is_under_header(reader)) /* even if its time is damaged, which must not pass unseen */
         return numbers > 0 || (!gives_units(reader) && find_time_cell(reader) == NONE);
     if (reader->header.time != NONE && row_width(reader) < reader->header.width)
-        return holds_value(table, cell_at(reader, reader->header.time));
+        return holds_value(table, (size_t)reader->header.time);
     return numbers > 0 && row_width(reader) == reader->header.width;
 }
 
@@ -194,8 +175,8 @@ static weft_status choose_columns(Reader *reader, weft_error *error)
         header->time = reader->position;
     else if (reader->width == 1 && (named || !reader->choice.column))
         header->time = 0;
-    else if (reader->table.count == 1 && !named && !reader->choice.column)
-        header->time = reader->dropped;
+    else if (reader->table.count == reader->table.first + 1 && !named && !reader->choice.column)
+        header->time = (int)reader->table.first;
     else if (!named)
         return refuse_columns(reader, error);
 
@@ -212,7 +193,7 @@ static weft_status choose_columns(Reader *reader, weft_error *error)
 static weft_status is_chosen_source(Reader *reader, bool *chosen, weft_error *error)
 {
     const Table *table = &reader->table;
-    size_t cell = cell_at(reader, reader->header.source);
+    size_t cell = (size_t)reader->header.source;
     if (cell >= table->count || !*table->cells[cell])
         return BAD_LINE(table->input, error, "the source is missing");
     const char *source = table->cells[cell];
@@ -232,7 +213,7 @@ static weft_status is_chosen_source(Reader *reader, bool *chosen, weft_error *er
 
 static weft_status take_time(Reader *reader, weft_error *error)
 {
-    size_t cell = cell_at(reader, reader->header.time);
+    size_t cell = (size_t)reader->header.time;
     if (!ARRAY_RESERVE(reader->times, reader->capacity, reader->count + 1))
         return NO_MEMORY(error);
     TRY(table_real(&reader->table, cell, "arrival time", -DBL_MAX, DBL_MAX,
@@ -252,9 +233,9 @@ static weft_status take_row(Reader *reader, weft_error *error)
                         "the row has %d columns and the first had one; give one time a line, with "
                         "a point for decimals and nothing between thousands",
                         row_width(reader));
-    if (name_position(SUMMARY_NAMES, table->cells[0]) >= 0)
+    if (name_position(SUMMARY_NAMES, table->cells[table->first]) >= 0)
         return BAD_LINE(table->input, error, "the row '%s' is not an arrival; delete it",
-                        table->cells[0]);
+                        table->cells[table->first]);
     bool chosen = true;
     if (reader->header.source != NONE)
         TRY(is_chosen_source(reader, &chosen, error));
@@ -264,10 +245,11 @@ static weft_status take_row(Reader *reader, weft_error *error)
 static weft_status read_rows(Reader *reader, weft_error *error)
 {
     const char *path = input_path(reader->table.input);
-    TRY(next_row(reader, error));
+    reader->table.keeps_places = true; /* --column may count cells that no header names */
+    TRY(table_next(&reader->table, error));
     while (reader->table.count > 0 && !row_is_data(reader)) {
         take_header(reader);
-        TRY(next_row(reader, error));
+        TRY(table_next(&reader->table, error));
     }
     if (reader->table.count == 0)
         return BAD_INPUT(error, "%s holds no arrival times; give them as plain numbers, one a line",
@@ -275,7 +257,7 @@ static weft_status read_rows(Reader *reader, weft_error *error)
     TRY(choose_columns(reader, error));
     while (reader->table.count > 0) {
         TRY(take_row(reader, error));
-        TRY(next_row(reader, error));
+        TRY(table_next(&reader->table, error));
     }
     if (reader->count == 0)
         return BAD_INPUT(error, "%s has no row whose source is %s", path, reader->source);

@@ -1,15 +1,10 @@
-/* Tables whose header names a source and a destination, such as traces and lists of flows. Under
- * such a header an empty cell keeps its place even at the start of a row. */
+/* Headers that name a source and a destination, as those of traces, flows and edge lists do. */
 #ifndef WEFT_FORMATS_COLUMNS_H
 #define WEFT_FORMATS_COLUMNS_H
 
 #include "formats/table.h"
 
-#define SOURCE_NAMES "source|src|from|sender|source id|src id|source node"
-#define DESTINATION_NAMES                                                                          \
-    "destination|dst|dest|to|receiver|target|destination id|dst id|dest id|destination node"
-
-/* Like table_next. Sets `named` on reading the header; start it as false. */
-weft_status columns_next(Table *table, bool *named, weft_error *error);
+/* If the row is such a header, takes it as the table's and gives those two columns. */
+bool columns_take_header(Table *table, int *source, int *destination);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef WEFT_FORMATS_CSV_H
 #define WEFT_FORMATS_CSV_H
 
-#include "formats/result.h"
+#include "formats/json.h"
 
 /* Writes a header and a row for each object in the list `rows`. Nested objects become columns
    such as latency.mean; lists are left out. Text that a spreadsheet would take for a formula

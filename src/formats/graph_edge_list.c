@@ -16,13 +16,13 @@ static size_t column_or(int named, size_t usual, int other)
     return named >= 0 ? (size_t)named : (size_t)other == usual ? SIZE_MAX : usual;
 }
 
-void edge_list_read_header(const Table *table, EdgeColumns *columns)
+void edge_list_read_header(Table *table, EdgeColumns *columns)
 {
-    int from = table_find(table, SOURCE_NAMES);
-    int to = table_find(table, DESTINATION_NAMES);
+    int from, to;
+    bool names_ends = columns_take_header(table, &from, &to);
     int latency = table_find(table, "latency|delay|cycles");
     int rate = table_find(table, "rate|bandwidth");
-    if (from >= 0 && to >= 0)
+    if (names_ends)
         *columns = (EdgeColumns){.ends = {(size_t)from, (size_t)to}, .count = table->count};
     else if (table->count > 4 || (latency < 2 && rate < 2))
         return;
@@ -33,18 +33,18 @@ void edge_list_read_header(const Table *table, EdgeColumns *columns)
 
 static bool lists_endpoints(const Table *table)
 {
-    return name_position("endpoints|endpoint", table->cells[0]) >= 0;
+    return name_position("endpoints|endpoint", table->cells[table->first]) >= 0;
 }
 
 bool edge_list_starts(const Table *table, const EdgeColumns *columns)
 {
     if (lists_endpoints(table))
-        return table_is_number(table, 1);
+        return table_is_number(table, table->first + 1);
     if (columns->ends[0] >= table->count)
         return false;
     /* Slips such as "O 1" or "endponts 0 2" must not pass for a title such as "Table 1". */
     const char *first = table->cells[columns->ends[0]];
-    bool mistyped = strlen(first) == 1 || strspn(first, "0123456789") > 0 ||
+    bool mistyped = strlen(first) <= 1 || strspn(first, "0123456789") > 0 ||
                     table_is_number(table, columns->ends[1] + 1);
     return table_is_number(table, columns->ends[0]) ||
            (mistyped && table_is_number(table, columns->ends[1]));
@@ -54,12 +54,13 @@ static weft_status read_endpoints(const Table *table, Graph *graph, weft_error *
 {
     uint32_t router;
     int64_t count;
-    TRY(graph_label(table, 1, "router", &router, error));
-    TRY(table_integer(table, 2, "number of endpoints", 0, WEFT_MAX_RADIX, &count, error));
-    if (table->count > 3)
+    size_t keyword = table->first;
+    TRY(graph_label(table, keyword + 1, "router", &router, error));
+    TRY(table_integer(table, keyword + 2, "number of endpoints", 0, WEFT_MAX_RADIX, &count, error));
+    if (table->count > keyword + 3)
         return BAD_LINE(table->input, error,
                         "'%.60s' is one value too many; write endpoints ROUTER COUNT",
-                        table->cells[3]);
+                        table->cells[keyword + 3]);
     return graph_add_hosts(table, graph, (GraphHosts){router, (uint32_t)count, 1, router, 0},
                            error);
 }

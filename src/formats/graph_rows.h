@@ -11,7 +11,7 @@ typedef struct EdgeColumns {
 } EdgeColumns;
 
 /* Notes the columns, if this row is a header that names them. */
-void edge_list_read_header(const Table *table, EdgeColumns *columns);
+void edge_list_read_header(Table *table, EdgeColumns *columns);
 
 /* Whether the row is data in that format, and not a title or a header. */
 bool edge_list_starts(const Table *table, const EdgeColumns *columns);

@@ -1,7 +1,7 @@
 #include "formats/json_cursor.h"
 
 #include "core/error.h"
-#include "formats/result.h"
+#include "formats/json.h"
 
 #include <stdio.h>
 

@@ -2,6 +2,7 @@
 
 #include "core/array.h"
 #include "core/error.h"
+#include "formats/columns.h"
 #include "formats/numbers.h"
 
 #include <math.h>
@@ -29,10 +30,10 @@ static weft_status add_flow(Reader *reader, Flow flow, weft_error *error)
 }
 
 /* The column beside source and destination, or -1 if the header has none. */
-static weft_status find_weight(const Table *table, int source, int destination, int *weight,
+static weft_status find_weight(Table *table, int source, int destination, int *weight,
                                weft_error *error)
 {
-    *weight = table_find(table, WEIGHT_NAMES);
+    *weight = table_require(table, WEIGHT_NAMES);
     if (*weight < 0 && table->count == 3 && *table->cells[0])
         *weight = 3 - source - destination;
     if (*weight < 0 && table->count > 3)
@@ -40,16 +41,15 @@ static weft_status find_weight(const Table *table, int source, int destination, 
     return WEFT_OK;
 }
 
-static weft_status read_named_columns(Reader *reader, weft_error *error)
+static weft_status read_named_columns(Reader *reader, int source, int destination,
+                                      weft_error *error)
 {
     Table *table = &reader->table;
     size_t width = table->count;
-    int source = table_find(table, SOURCE_NAMES),
-        destination = table_find(table, DESTINATION_NAMES);
     int weight;
     TRY(find_weight(table, source, destination, &weight, error));
-    for (bool named = true;;) {
-        TRY(columns_next(table, &named, error));
+    for (;;) {
+        TRY(table_next(table, error));
         if (table->count == 0)
             return WEFT_OK;
         if (table->count > width)
@@ -154,10 +154,10 @@ static weft_status read_flows(Reader *reader, weft_error *error)
     Table *table = &reader->table;
     TRY(table_open(reader->path, table, error));
     do {
-        bool named = false;
-        TRY(columns_next(table, &named, error));
-        if (named)
-            return read_named_columns(reader, error);
+        int source, destination;
+        TRY(table_next(table, error));
+        if (columns_take_header(table, &source, &destination))
+            return read_named_columns(reader, source, destination, error);
     } while (numbers_is_heading(table));
     Numbers numbers = {0};
     weft_status status = numbers_read(table, "value", 0, &numbers, error);

@@ -2,7 +2,7 @@
 #ifndef WEFT_FORMATS_MATRIX_H
 #define WEFT_FORMATS_MATRIX_H
 
-#include "formats/columns.h"
+#include <weft/status.h>
 
 typedef struct Flow {
     uint32_t source, destination;

@@ -71,18 +71,10 @@ static weft_status add_json_value(weft_options *options, const char *name, const
                                   const char *path, weft_error *error)
 {
     char number[REAL_TEXT_SIZE];
-    const char *text = number;
+    const char *text = json_scalar_text(value, number);
     if (json_is_null(value))
         return WEFT_OK;
-    if (json_is_string(value))
-        text = json_string_value(value);
-    else if (json_is_boolean(value))
-        text = json_is_true(value) ? "yes" : "no";
-    else if (json_is_integer(value))
-        snprintf(number, sizeof number, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
-    else if (json_is_real(value))
-        format_real(json_real_value(value), number);
-    else
+    if (!text)
         return BAD_INPUT(error, "%s: %.60s must be text, a number or a list of them", path, name);
     return options_add_from_file(options, name, text, path, 0, error);
 }

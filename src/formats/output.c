@@ -35,6 +35,8 @@ static weft_status open_draft(weft_output *output, const struct stat *existing, 
                          "cannot write %s: %s", output->path, strerror(cause));
     }
     output->draft = draft;
+    if (existing) /* the umask is for new files; a file system without modes may refuse */
+        (void)fchmod(file, existing->st_mode & 0777);
     output->stream = fdopen(file, "w");
     if (output->stream)
         return WEFT_OK;
@@ -48,8 +50,14 @@ static weft_status open_stream(weft_output *output, const char *path, weft_error
     bool exists = stat(path, &about) == 0, regular = exists && S_ISREG(about.st_mode);
     /* Through a symbolic link, replace the file and keep the link. */
     output->path = regular ? realpath(path, NULL) : strdup(path);
+    /* /dev/stdout may lead to a file that no longer has a name. */
+    if (!output->path && errno == ENOENT) {
+        regular = false;
+        output->path = strdup(path);
+    }
     if (!output->path)
-        return NO_MEMORY(error);
+        return errno == ENOMEM ? NO_MEMORY(error)
+                               : BAD_INPUT(error, "cannot write %s: %s", path, strerror(errno));
     if (regular || !exists)
         return open_draft(output, exists ? &about : NULL, error);
     output->stream = fopen(path, "w");

@@ -35,15 +35,7 @@ void shell_write_flag(const weft_parameter *parameter, const char *value, FILE *
 static void write_option(const char *name, const json_t *value, bool repeated, FILE *stream)
 {
     char number[REAL_TEXT_SIZE];
-    const char *text = json_string_value(value);
-    if (json_is_boolean(value))
-        text = json_is_true(value) ? "yes" : "no";
-    else if (json_is_integer(value))
-        snprintf(number, sizeof number, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
-    else if (json_is_real(value))
-        format_real(json_real_value(value), number);
-    if (json_is_number(value))
-        text = number;
+    const char *text = json_scalar_text(value, number);
     const weft_option *option = weft_option_find(name);
     /* What no file may set must not reach a command line by way of one. */
     if (!text || !option || option->command_line_only)

@@ -21,7 +21,7 @@ weft_status table_open(const char *path, Table *table, weft_error *error)
 void table_close(Table *table)
 {
     input_close(table->input);
-    free((void *)table->cells);
+    free((void *)table->fields);
     *table = (Table){0};
 }
 
@@ -96,33 +96,83 @@ static bool has_spaced_numbers(const char *line)
     return false;
 }
 
-weft_status table_split(Table *table, char *line, weft_error *error)
+static size_t count_tabs(const char *text, size_t length)
 {
-    line = text_trim(line);
-    char separators[] = {cut_and_find_separator(line), '\0', '\0'};
-    size_t length = strlen(line);
-    while (length > 0 && strchr(";\t, ", line[length - 1]))
-        line[--length] = '\0';
-    bool by_blanks = separators[0] == ' ' ||
-                     (separators[0] == '\t' && (has_spaced_numbers(line) || strstr(line, "\t\t")));
+    size_t tabs = 0;
+    for (const char *tab = strchr(text, '\t'); tab && tab < text + length;
+         tab = strchr(tab + 1, '\t'))
+        tabs++;
+    return tabs;
+}
+
+/* Whether no required column is empty, if each tab ends a cell. */
+static bool fills_required(const Table *table, const char *line)
+{
+    for (uint64_t required = table->required; required && line; required >>= 1) {
+        const char *end = strchr(line, '\t');
+        if (required & 1 && (end == line || !*line))
+            return false;
+        line = end ? end + 1 : NULL;
+    }
+    return true;
+}
+
+static weft_status add_field(Table *table, size_t *fields, char *field, weft_error *error)
+{
+    if (!ARRAY_RESERVE(table->fields, table->capacity, *fields + 1))
+        return NO_MEMORY(error);
+    table->fields[(*fields)++] = field;
+    if (*field && table->count == 0)
+        table->first = *fields - 1;
+    if (*field)
+        table->count = *fields;
+    return WEFT_OK;
+}
+
+/* Fills `fields`, whose first `margin` are the empty ones that leading tabs stand for. */
+static weft_status cut_fields(Table *table, char *line, size_t *margin, weft_error *error)
+{
+    size_t tabs = count_tabs(line, strlen(line));
+    bool from_spreadsheet = tabs > 0 && tabs == table->header_tabs && fills_required(table, line);
+    char *text = text_trim(line), separators[] = {cut_and_find_separator(text), '\0', '\0'};
+    if (from_spreadsheet) /* which gives each row the header's tabs, and one tab ends one cell */
+        separators[0] = '\t';
+    bool by_tabs = separators[0] == '\t';
+    size_t length = strlen(text), fields = 0;
+    while (length > 0 && strchr(";\t, ", text[length - 1]))
+        text[--length] = '\0';
+    bool by_blanks = separators[0] == ' ' || (by_tabs && !from_spreadsheet &&
+                                              (has_spaced_numbers(text) || strstr(text, "\t\t")));
     if (by_blanks)
         memcpy(separators, " \t", sizeof separators);
 
-    size_t filled = 0;
-    table->count = 0;
-    for (char *cell = line; *cell;) {
+    table->tabs = by_tabs && !by_blanks ? tabs : 0;
+    *margin = by_tabs ? count_tabs(line, (size_t)(text - line)) : 0;
+    while (fields < *margin)
+        TRY(add_field(table, &fields, text + length, error));
+    for (char *cell = text; *cell;) {
         char *end = end_of_cell(cell, separators), *next = *end ? end + 1 : end;
         *end = '\0';
         cell = unquote(cell);
-        if (*cell || (filled > 0 && !by_blanks)) {
-            if (!ARRAY_RESERVE(table->cells, table->capacity, filled + 1))
-                return NO_MEMORY(error);
-            table->cells[filled++] = cell;
-        }
-        if (*cell)
-            table->count = filled;
+        if (*cell || !by_blanks)
+            TRY(add_field(table, &fields, cell, error));
         cell = next;
     }
+    return WEFT_OK;
+}
+
+static weft_status split_row(Table *table, char *line, weft_error *error)
+{
+    size_t margin;
+    TRY(cut_fields(table, line, &margin, error));
+    if (table->count == 0)
+        return WEFT_OK;
+    size_t dropped = table->first;
+    if (table->keeps_places) /* leading tabs only indent a row that has no room for them */
+        dropped = table->count > table->header_width ? margin : 0;
+    table->cells = table->fields + dropped;
+    table->count -= dropped;
+    table->first -= dropped;
     return WEFT_OK;
 }
 
@@ -133,9 +183,29 @@ weft_status table_next(Table *table, weft_error *error)
         TRY(input_line(table->input, &line, error));
         if (!line)
             break;
-        TRY(table_split(table, line, error));
+        TRY(split_row(table, line, error));
     }
     return WEFT_OK;
+}
+
+void table_take_header(Table *table)
+{
+    size_t dropped = (size_t)(table->cells - table->fields);
+    table->cells = table->fields;
+    table->count += dropped;
+    table->first += dropped;
+    table->keeps_places = true;
+    table->header_tabs = table->tabs;
+    table->header_width = table->count;
+    table->required = 0;
+}
+
+int table_require(Table *table, const char *names)
+{
+    int column = table_find(table, names);
+    if (column >= 0 && column < 64)
+        table->required |= UINT64_C(1) << column;
+    return column;
 }
 
 static const char *with_decimal_point(const char *cell, char number[LONGEST_NUMBER])

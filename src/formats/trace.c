@@ -13,27 +13,23 @@
 
 static const char nanosecond_names[] = "ns|time-ns|time (ns)|nanoseconds";
 static const char byte_names[] = "bytes|size-bytes|size (bytes)";
-static const char *const column_names[TRACE_COLUMNS] = {
-    "cycle|cycles|time|timestamp|created|clock|tick|t|time (cycles)",
-    SOURCE_NAMES,
-    DESTINATION_NAMES,
-    "flits|size|length|len|flit|packet-size|size (flits)",
-    "id|packet|packet-id",
-    "after|deps|depends|depends-on|dependencies|requires",
-};
+static const char cycle_names[] = "cycle|cycles|time|timestamp|created|clock|tick|t|time (cycles)";
+static const char flit_names[] = "flits|size|length|len|flit|packet-size|size (flits)";
 
+/* Notes the columns, if this row is a header that names them. */
 static weft_status read_header(Trace *trace, weft_error *error)
 {
-    const Table *table = &trace->table;
+    Table *table = &trace->table;
     int *columns = trace->columns;
-    for (int column = 0; column < TRACE_COLUMNS; column++)
-        columns[column] = table_find(table, column_names[column]);
-    trace->in_nanoseconds = columns[TRACE_TIME] < 0;
-    trace->in_bytes = columns[TRACE_SIZE] < 0;
-    if (trace->in_nanoseconds)
-        columns[TRACE_TIME] = table_find(table, nanosecond_names);
-    if (trace->in_bytes)
-        columns[TRACE_SIZE] = table_find(table, byte_names);
+    if (!columns_take_header(table, &columns[TRACE_SOURCE], &columns[TRACE_DESTINATION]))
+        return WEFT_OK;
+    trace->in_nanoseconds = table_find(table, cycle_names) < 0;
+    trace->in_bytes = table_find(table, flit_names) < 0;
+    columns[TRACE_TIME] =
+        table_require(table, trace->in_nanoseconds ? nanosecond_names : cycle_names);
+    columns[TRACE_SIZE] = table_require(table, trace->in_bytes ? byte_names : flit_names);
+    columns[TRACE_ID] = table_find(table, "id|packet|packet-id");
+    columns[TRACE_AFTER] = table_find(table, "after|deps|depends|depends-on|dependencies|requires");
     if (columns[TRACE_TIME] < 0 || columns[TRACE_SIZE] < 0)
         return BAD_LINE(table->input, error, "the header has no column called %s",
                         columns[TRACE_TIME] < 0 ? "'cycle' or 'ns'" : "'flits' or 'bytes'");
@@ -56,12 +52,11 @@ weft_status trace_open(const char *path, uint32_t ranks, Trace *trace, weft_erro
     Table *table = &trace->table;
     TRY(table_open(path, table, error));
     for (bool titles = true; titles;) {
-        bool named = trace->named;
-        TRY(columns_next(table, &trace->named, error));
+        TRY(table_next(table, error));
         if (table->count == 0)
             return BAD_INPUT(
                 error, "%s holds no packet; give rows of cycle,source,destination,flits", path);
-        if (trace->named != named)
+        if (!table->keeps_places)
             TRY(read_header(trace, error));
         titles = !is_data(table);
     }
@@ -158,7 +153,7 @@ weft_status trace_next(Trace *trace, TraceRow *row, bool *ended, weft_error *err
 {
     Table *table = &trace->table;
     if (trace->rows > 0)
-        TRY(trace->named ? columns_next(table, &trace->named, error) : table_next(table, error));
+        TRY(table_next(table, error));
     *row = (TraceRow){0};
     *ended = table->count == 0;
     if (*ended)

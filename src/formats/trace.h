@@ -20,7 +20,6 @@ typedef struct Trace {
     uint32_t ranks;
     int columns[TRACE_COLUMNS]; /* -1 where there is none */
     size_t width;
-    bool named; /* by a header */
     bool in_nanoseconds, in_bytes;
     uint64_t rows, first_id, last_id;
     uint64_t *after;

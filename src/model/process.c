@@ -213,22 +213,16 @@ weft_status weft_mmpp_superpose(const weft_mmpp *first, const weft_mmpp *second,
     return finish(sum, error);
 }
 
-weft_status process_scaled(const weft_mmpp *mmpp, double factor, weft_mmpp **scaled,
-                           weft_error *error)
-{
-    double rates[WEFT_MMPP_MAX_STATES];
-    for (size_t state = 0; state < mmpp->states; state++)
-        rates[state] = mmpp->rates[state] * factor;
-    return weft_mmpp_create(mmpp->states, rates, mmpp->switching, scaled, error);
-}
-
 weft_status weft_mmpp_split(const weft_mmpp *mmpp, double share, weft_mmpp **part,
                             weft_error *error)
 {
     *part = NULL;
     if (!(share >= 0 && share <= 1))
         return BAD_INPUT(error, "the share of a split must be from 0 to 1, not %g", share);
-    return process_scaled(mmpp, share, part, error);
+    double rates[WEFT_MMPP_MAX_STATES];
+    for (size_t state = 0; state < mmpp->states; state++)
+        rates[state] = mmpp->rates[state] * share;
+    return weft_mmpp_create(mmpp->states, rates, mmpp->switching, part, error);
 }
 
 weft_status process_from_two_state(TwoState source, weft_mmpp **mmpp, weft_error *error)

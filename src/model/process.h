@@ -17,10 +17,6 @@ weft_status process_from_two_state(TwoState source, weft_mmpp **mmpp, weft_error
 /* The source itself if it has at most two states; otherwise the one with the same moments. */
 TwoState process_to_two_state(const weft_mmpp *mmpp);
 
-/* Multiplies the arrival rates by any factor. */
-weft_status process_scaled(const weft_mmpp *mmpp, double factor, weft_mmpp **scaled,
-                           weft_error *error);
-
 /* The stationary distribution of a chain on the source's states that has all of the source's
    moves, and perhaps more. Overwrites `rates`. */
 void process_stationary(const weft_mmpp *mmpp, double *rates, double *shares);

@@ -3,6 +3,7 @@
 #include "formats/result.h"
 #include "support/testing.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <weft/divide.h>
@@ -132,6 +133,20 @@ static void the_table_is_sound(void **state)
     weft_options_destroy(options);
 }
 
+static void only_a_number_picks_from_a_list(void **state)
+{
+    (void)state;
+    weft_error error;
+    weft_result *result;
+    const char *path = scratch_file("result", "{\"format\": \"weft-x/1\", \"list\": [7, 8]}");
+    ASSERT_OK(weft_result_load(path, &result, &error));
+    assert_true(weft_result_number(result, "list.1") == 8);
+    assert_true(isnan(weft_result_number(result, "list.mean")));
+    assert_true(isnan(weft_result_number(result, "list.1st")));
+    assert_true(isnan(weft_result_number(result, "list.")));
+    weft_result_destroy(result);
+}
+
 static void reciprocals_divide_exactly(void **state)
 {
     (void)state;
@@ -152,6 +167,7 @@ int main(void)
         cmocka_unit_test(a_bad_file_names_its_line_and_changes_nothing),
         cmocka_unit_test(options_survive_ini_and_json),
         cmocka_unit_test(the_table_is_sound),
+        cmocka_unit_test(only_a_number_picks_from_a_list),
         cmocka_unit_test(reciprocals_divide_exactly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,8 @@
 /* Rows of numbers, as spreadsheets save them and people type them. */
 #include "core/error.h"
-#include "formats/table.h"
+#include "formats/arrival_times.h"
+#include "formats/graph.h"
+#include "formats/trace.h"
 #include "support/testing.h"
 
 #include <stdlib.h>
@@ -66,6 +68,80 @@ static void a_doubtful_cell_is_refused_with_its_line(void **state)
     }
 }
 
+static void an_empty_cell_moves_no_value_of_a_link(void **state)
+{
+    (void)state;
+    static const char *const forms[] = {
+        "name,source,destination,latency\n,3,4,5\n",
+        ",source,target,latency\n0,3,4,5\n",
+        ",source,target,latency\n,endpoints,3,1\n,3,4,5\n",
+        "name\tsource\tdestination\tlatency\n\t3\t4\t5\n",
+        "source\tdestination\tcable\tlatency\n3\t4\t\t5\n",
+        "source\tdestination\tlatency\n\t3\t4\t\t5\n",
+        "source destination latency rate\n\t3 4 5\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        weft_error error;
+        Graph graph;
+        ASSERT_OK(graph_read(scratch_file("graph", forms[i]), &graph, &error));
+        REQUIRE(graph.link_count == 1 && graph.labels[0] == 3 && graph.labels[1] == 4 &&
+                    graph.links[0].latencies[0] == 5,
+                "form %zu reads wrongly", i);
+        graph_release(&graph);
+    }
+    weft_error error;
+    Graph graph;
+    const char *path = scratch_file("graph", "source,destination,latency\n,4,5\n0,1,1\n");
+    ASSERT_REFUSED(graph_read(path, &graph, &error), "graph:2: the first router is missing");
+    graph_release(&graph);
+}
+
+static void an_empty_cell_moves_no_value_of_a_packet(void **state)
+{
+    (void)state;
+    static const char *const forms[] = {
+        "note,cycle,source,destination,flits\n,9,1,2,4\n",
+        "note\tcycle\tsource\tdestination\tflits\tafter\n\t9\t1\t2\t4\n",
+        "cycle\tnote\tsource\tdestination\tflits\tid\n9\t\t1\t2\t4\t7\n",
+        "cycle\tnote\tsource\tdestination\tflits\n9\t1 2; or 3\t1\t2\t4\n",
+        "cycle\tsource\tdestination\tflits\tafter\n9\t1\t2\t\t4\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        weft_error error;
+        Trace trace;
+        TraceRow row;
+        bool ended;
+        ASSERT_OK(trace_open(scratch_file("trace", forms[i]), 8, &trace, &error));
+        ASSERT_OK(trace_next(&trace, &row, &ended, &error));
+        REQUIRE(row.time == 9 && row.source == 1 && row.destination == 2 && row.size == 4,
+                "form %zu reads wrongly", i);
+        trace_close(&trace);
+    }
+}
+
+static void an_empty_cell_moves_no_arrival_time(void **state)
+{
+    (void)state;
+    static const char *const forms[] = {
+        "note,cycle,size\na,5,1\n,9,1\n",
+        "note\tcycle\tsize\na\t5\t1\n\t9\t1\n",
+        "note\tcycle\n\t5\n\t9\n",
+        "id\tnote\tcycle\tsize\n0\ta\t5\t1\n1\t\t9\t1\n",
+        "\tcycle\tsize\n0\t5\t1\n1\t9\t1\n",
+        "cycle\tsize\n\t5\t1\n9\t\t1\n",
+        "5\n\t9\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        weft_error error;
+        double *times;
+        size_t count;
+        ASSERT_OK(arrival_times_read(scratch_file("times", forms[i]), (ArrivalChoice){0}, &times,
+                                     &count, &error));
+        REQUIRE(count == 2 && times[0] == 5 && times[1] == 9, "form %zu reads wrongly", i);
+        free(times);
+    }
+}
+
 static void line_ends_hold_across_blocks(void **state)
 {
     (void)state;
@@ -89,6 +165,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_usual_form_gives_the_same_row),
         cmocka_unit_test(a_doubtful_cell_is_refused_with_its_line),
+        cmocka_unit_test(an_empty_cell_moves_no_value_of_a_link),
+        cmocka_unit_test(an_empty_cell_moves_no_value_of_a_packet),
+        cmocka_unit_test(an_empty_cell_moves_no_arrival_time),
         cmocka_unit_test(line_ends_hold_across_blocks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

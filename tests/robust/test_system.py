@@ -4,6 +4,7 @@ import json
 import os
 import shlex
 import subprocess
+import tempfile
 import unittest
 
 from capped_case import SANITIZED, CappedCase
@@ -52,6 +53,18 @@ class System(CappedCase):
                 self.keeps("kept", f"{words} -o kept")
         self.keeps("kept", f"{RUN} --packet-log kept")
         self.keeps("kept", "run --topology mesh:2x2 --workload incast --packet-log kept")
+
+    def test_a_file_that_is_replaced_keeps_its_mode(self):
+        shared = self.write("shared", "an earlier result")
+        shared.chmod(0o664)
+        self.weft(f"{RUN} -o shared", umask=0o077)
+        self.assertEqual(shared.stat().st_mode & 0o777, 0o664)
+
+    def test_standard_output_may_be_named_when_its_file_has_no_name(self):
+        with tempfile.TemporaryFile() as file:
+            subprocess.run([WEFT, *RUN.split(), "--format", "json", "-o", "/dev/stdout"],
+                           stdout=file, check=True)
+            self.assertEqual(json.load(file)["endpoints"], 4)
 
     def test_a_report_on_a_disk_that_fills_leaves_the_earlier_one(self):
         self.write("kept.csv", "an earlier report")
