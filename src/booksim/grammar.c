@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { LONGEST_CONFIG = 1 << 20, DEEPEST_NESTING = 16, KEY_SIZE = 128 };
 
@@ -82,7 +83,7 @@ static const char *scan_word(Scanner *scanner)
         char letter = *end++ = *scanner->at;
         skip(scanner, 1);
         if (strchr("{(", letter) && depth == DEEPEST_NESTING)
-            return "its brackets are nested too deeply";
+            return "its brackets are nested too deeply; the limit is 16";
         if (strchr("{(", letter))
             closers[depth++] = letter == '{' ? '}' : ')';
         if (strchr("})", letter) && (depth == 0 || closers[--depth] != letter))
@@ -206,6 +207,9 @@ weft_status config_read(Config *config, const char *argument, weft_error *error)
     const char *after_key = argument + strspn(argument, key_letters);
     if (after_key[strspn(after_key, " ")] == '=')
         return scan_text(config, argument, NULL, error);
+    if (key_find(argument) && access(argument, F_OK) != 0)
+        return BAD_INPUT(error, "'%s' has no value; write %s=VALUE, without spaces", argument,
+                         argument);
     Input *input;
     char *text = NULL;
     TRY(input_open(argument, &input, error));

@@ -131,6 +131,23 @@ const weft_descriptor *weft_context_at(const weft_context *context, weft_kind ki
     return context->registries[kind].entries[index].descriptor;
 }
 
+/* Names the option that does know a name. False if none does. */
+static bool explain_other_kind(const weft_context *context, weft_kind kind, const char *name,
+                               weft_error *error)
+{
+    static const char *const options[WEFT_KIND_COUNT] = {"topology", "routing", "traffic",
+                                                         "injection", "workload"};
+    const weft_descriptor *descriptor;
+    for (weft_kind other = 0; other < WEFT_KIND_COUNT; other++)
+        for (size_t i = 0; (descriptor = weft_context_at(context, other, i)); i++)
+            if (names_equal(descriptor->name, name)) {
+                weft_fail(error, WEFT_BAD_INPUT, "unknown %s '%s'; give that to --%s",
+                          kind_names[kind], name, options[other]);
+                return true;
+            }
+    return false;
+}
+
 static void explain_no_match(const weft_context *context, weft_kind kind, const char *family,
                              const char *name, weft_error *error)
 {
@@ -148,7 +165,7 @@ static void explain_no_match(const weft_context *context, weft_kind kind, const 
     if (known)
         weft_fail(error, WEFT_BAD_INPUT, "the %s '%s' does not fit a %s network; these do: %s",
                   kind_names[kind], name, family, fitting);
-    else
+    else if (!explain_other_kind(context, kind, name, error))
         weft_fail(error, WEFT_BAD_INPUT, "unknown %s '%s' (choose from %s%s)%s", kind_names[kind],
                   name, fitting, kind <= WEFT_PATTERN ? ", or add it with --plugin" : "",
                   strchr(name, ',') ? "; " REPEAT_THE_OPTION : suggestion_text(&suggestion));

@@ -235,7 +235,9 @@ static weft_status finish_header(Reader *reader, const char *path)
 static weft_status read_document(Reader *reader, const char *path)
 {
     TRY(json_cursor_open(&reader->cursor, path, reader->error));
-    TRY(json_cursor_object(&reader->cursor, "a schedule", read_member, reader));
+    TRY(json_cursor_object(&reader->cursor,
+                           "a schedule, as `weft schedule --format json` writes it,", read_member,
+                           reader));
     TRY(json_cursor_finish(&reader->cursor));
     TRY(finish_header(reader, path));
     return check_against_header(reader);

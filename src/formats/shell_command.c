@@ -32,7 +32,15 @@ void shell_write_flag(const weft_parameter *parameter, const char *value, FILE *
     write_word(value, stream);
 }
 
-static void write_option(const char *name, const json_t *value, bool repeated, FILE *stream)
+/* Whether the command, left to itself, would take another value than the option table's default. */
+static bool has_own_default(const char *verb, const json_t *config, const char *name)
+{
+    if (strcmp(name, "priority") == 0)
+        return json_object_get(config, "class") != NULL;
+    return strcmp(verb, "model") == 0 && name_position("router|injection", name) >= 0;
+}
+
+static void write_option(const char *name, const json_t *value, bool always, FILE *stream)
 {
     char number[REAL_TEXT_SIZE];
     const char *text = json_scalar_text(value, number);
@@ -40,7 +48,7 @@ static void write_option(const char *name, const json_t *value, bool repeated, F
     /* What no file may set must not reach a command line by way of one. */
     if (!text || !option || option->command_line_only)
         return;
-    if (repeated || !option->value.fallback || strcmp(text, option->value.fallback) != 0)
+    if (always || !option->value.fallback || strcmp(text, option->value.fallback) != 0)
         shell_write_flag(&option->value, text, stream);
 }
 
@@ -54,9 +62,10 @@ json_t *shell_command(const char *verb, const json_t *config)
     json_t *object = (json_t *)config; /* Jansson's iterators take no const */
     for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
         const json_t *value = json_object_iter_value(at);
-        write_option(json_object_iter_key(at), value, false, stream);
+        const char *name = json_object_iter_key(at);
+        write_option(name, value, has_own_default(verb, config, name), stream);
         for (size_t i = 0; i < json_array_size(value); i++)
-            write_option(json_object_iter_key(at), json_array_get(value, i), true, stream);
+            write_option(name, json_array_get(value, i), true, stream);
     }
     json_t *command = memory_stream_close(stream, &text) ? json_string(text) : NULL;
     free(text);

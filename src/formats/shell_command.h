@@ -4,8 +4,8 @@
 
 #include "formats/result.h"
 
-/* "weft VERB --name value ...", quoted for a POSIX shell, as a JSON string. Values that equal the
-   option table's default are left out. NULL if memory runs out. */
+/* "weft VERB --name value ...", quoted for a POSIX shell, as a JSON string. Values that the
+   command would take by itself are left out. NULL if memory runs out. */
 json_t *shell_command(const char *verb, const json_t *config);
 
 /* Writes a space and one flag with its value, quoted likewise. */

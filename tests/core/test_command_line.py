@@ -16,6 +16,8 @@ class Flags(WeftCase):
         self.refused("run --topolgy mesh:4", "did you mean 'topology'")
         self.refused("run --topo mesh:4", "did you mean 'topology'")
         self.refused("run --router_delay 2", "with '-' for '_'")
+        self.refused("run --topology mesh:4 --traffic onoff", "give that to --injection")
+        self.refused("booksim injection_rate = 0.1", "write injection_rate=VALUE, without spaces")
         self.refused("run --vcs", "--vcs needs a value")
         self.refused("model --workload alltoall", "`weft run` takes it")
         self.refused("sweep --topology mesh:4 --routing dor,duato", "repeat the option")

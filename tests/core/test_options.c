@@ -1,6 +1,6 @@
 /* Options, specs and the files that hold them. */
 #include "core/error.h"
-#include "formats/result.h"
+#include "formats/shell_command.h"
 #include "support/testing.h"
 
 #include <math.h>
@@ -133,6 +133,25 @@ static void the_table_is_sound(void **state)
     weft_options_destroy(options);
 }
 
+static void check_command(const char *verb, const char *words, const char *expected)
+{
+    json_t *config = json_loads(words, 0, NULL), *command = shell_command(verb, config);
+    assert_string_equal(json_string_value(command), expected);
+    json_decref(config);
+    json_decref(command);
+}
+
+static void a_command_leaves_out_only_what_it_would_choose(void **state)
+{
+    (void)state;
+    const char *plain =
+        "{\"router\": \"pipelined\", \"injection\": \"bernoulli\", \"priority\": \"none\"}";
+    check_command("run", plain, "weft run");
+    check_command("model", plain, "weft model --router pipelined --injection bernoulli");
+    check_command("run", "{\"class\": [\"a:priority=1\", \"b\"], \"priority\": \"none\"}",
+                  "weft run --class a:priority=1 --class b --priority none");
+}
+
 static void only_a_number_picks_from_a_list(void **state)
 {
     (void)state;
@@ -167,6 +186,7 @@ int main(void)
         cmocka_unit_test(a_bad_file_names_its_line_and_changes_nothing),
         cmocka_unit_test(options_survive_ini_and_json),
         cmocka_unit_test(the_table_is_sound),
+        cmocka_unit_test(a_command_leaves_out_only_what_it_would_choose),
         cmocka_unit_test(only_a_number_picks_from_a_list),
         cmocka_unit_test(reciprocals_divide_exactly),
     };

@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <weft/list.h>
+#include <weft/report.h>
 #include <weft/weft.h>
 
 #define SEEDS WEFT_TEST_DATA "/../fuzz/seeds/"
@@ -95,6 +96,8 @@ struct Job {
 
 static weft_context *context;
 static bool tries_all;
+static const char *times_path;
+static FILE *paper; /* takes the answer */
 
 static weft_status run(const Job *job, const weft_options *options, weft_result **result,
                        weft_error *error)
@@ -176,6 +179,67 @@ static weft_status load(const Job *job, const weft_options *options, weft_result
     return weft_result_load(job->path, result, error);
 }
 
+/* Bursts of 20 arrivals a cycle apart, so that every stage of a fit has work. */
+static void write_bursty_times(void)
+{
+    char text[16000] = "cycle,source\n";
+    for (int i = 0; i < 1000; i++)
+        text_append(text, sizeof text, "%d,0\n", i + i / 20 * 200);
+    times_path = scratch_file("times.csv", text);
+}
+
+static weft_status fit(const Job *job, const weft_options *options, weft_result **result,
+                       weft_error *error)
+{
+    (void)job;
+    return weft_fit(times_path, options, NULL, result, error);
+}
+
+/* It has no result. Loading is spared, since `load` tries that. */
+static weft_status report(const Job *job, const weft_options *options, weft_report_format format,
+                          weft_error *error)
+{
+    size_t failing = doomed;
+    weft_result *source;
+    doomed = 0;
+    TRY(weft_result_load(job->path, &source, error));
+    allocations = 0;
+    doomed = failing;
+    weft_status status = weft_report_write(&(weft_report_source){source, "r\u00e9sultat"}, 1,
+                                           options, format, paper, error);
+    weft_result_destroy(source);
+    return status;
+}
+
+static weft_status table(const Job *job, const weft_options *options, weft_result **result,
+                         weft_error *error)
+{
+    (void)result;
+    return report(job, options, WEFT_REPORT_CSV, error);
+}
+
+static weft_status page(const Job *job, const weft_options *options, weft_result **result,
+                        weft_error *error)
+{
+    (void)result;
+    return report(job, options, WEFT_REPORT_HTML, error);
+}
+
+/* Longer than the buffers of a stream, which must then grow. */
+static weft_status long_spec(const Job *job, const weft_options *options, weft_result **result,
+                             weft_error *error)
+{
+    (void)job, (void)options, (void)result;
+    static const weft_parameter parameters[] = {{"text", WEFT_TEXT, .positional = true}, {0}};
+    static char spec[40000] = "name:";
+    memset(spec + 5, 'a', sizeof spec - 6);
+    weft_arguments *arguments;
+    TRY(weft_arguments_parse(spec, parameters, NULL, &arguments, error));
+    fputs(weft_arguments_spec(arguments), paper);
+    weft_arguments_destroy(arguments);
+    return WEFT_OK;
+}
+
 static weft_status list(const Job *job, const weft_options *options, weft_result **result,
                         weft_error *error)
 {
@@ -211,6 +275,10 @@ static const Job jobs[] = {
     {embed, "topology=mesh:2", NULL},
     {load, "", SEEDS "result/short.json"}, /* Jansson itself mishandles a long word's memory */
     {list, "", NULL},
+    {fit, "time-scale=2", NULL},
+    {table, "label=d\u00e9bit", SEEDS "result/run.json"},
+    {page, "figure=latency title=d\u00e9bit", SEEDS "result/sweep.json"},
+    {long_spec, "", NULL},
 };
 
 static void forget_host(json_t *value)
@@ -223,37 +291,44 @@ static void forget_host(json_t *value)
 }
 
 typedef struct Answer {
-    char text[1 << 16]; /* in each format */
+    char text[1 << 18]; /* in each format */
     size_t allocations;
 } Answer;
 
-static weft_status write_formats(weft_result *result, Answer *answer, weft_error *error)
+static weft_status write_formats(weft_result *result, weft_error *error)
 {
-    FILE *stream = fmemopen(answer->text, sizeof answer->text, "w");
-    if (!stream)
-        return NO_MEMORY(error);
     forget_host(result->document);
-    weft_status status = WEFT_OK;
-    for (weft_format format = 0; status == WEFT_OK && format <= WEFT_FORMAT_CSV; format++)
-        status = weft_result_write(result, format, stream, error);
-    fclose(stream);
-    return status;
+    for (weft_format format = 0; format <= WEFT_FORMAT_CSV; format++)
+        TRY(weft_result_write(result, format, paper, error));
+    return WEFT_OK;
 }
 
 static weft_status answer_job(const Job *job, const weft_options *options, size_t failing,
                               Answer *answer, weft_error *error)
 {
-    weft_result *result;
+    weft_result *result = NULL;
+    paper = fmemopen(answer->text, sizeof answer->text, "w");
+    assert_non_null(paper);
     allocations = 0;
     doomed = failing;
     weft_status status = job->command(job, options, &result, error);
-    if (status == WEFT_OK) {
-        status = write_formats(result, answer, error);
+    if (status == WEFT_OK && result) {
+        status = write_formats(result, error);
         weft_result_destroy(result);
     }
     answer->allocations = allocations;
     doomed = 0;
+    fclose(paper);
     return status;
+}
+
+/* What the C library could not allocate for a temporary file or for gnuplot is the system's
+ * failure. */
+static bool blames_memory(const Job *job, weft_status status, const weft_error *error)
+{
+    if (job->command == page && status == WEFT_SYSTEM_ERROR)
+        return strstr(error->message, strerror(ENOMEM));
+    return status == WEFT_NO_MEMORY && strstr(error->message, "memory");
 }
 
 static size_t count_faults(const Job *job)
@@ -262,13 +337,19 @@ static size_t count_faults(const Job *job)
     static Answer whole, answer;
     weft_error error;
     weft_options *options = options_from("%s", job->words);
-    ASSERT_OK(answer_job(job, options, 0, &whole, &error));
+    weft_status first = answer_job(job, options, 0, &whole, &error);
+    if (first != WEFT_OK && strstr(error.message, "need gnuplot")) {
+        print_message("job %td is left out: gnuplot is missing\n", job - jobs);
+        weft_options_destroy(options);
+        return 0;
+    }
+    ASSERT_OK(first);
     size_t faults = 0, stride = tries_all ? 1 : whole.allocations / SAMPLES + 1;
     for (size_t failing = 1; failing <= whole.allocations; failing += stride) {
         error = (weft_error){0};
         weft_status status = answer_job(job, options, failing, &answer, &error);
         if (status == WEFT_OK ? strcmp(answer.text, whole.text) == 0
-                              : status == WEFT_NO_MEMORY && strstr(error.message, "memory"))
+                              : blames_memory(job, status, &error))
             continue;
         faults++;
         print_error("job %td, allocation %zu of %zu: %s\n", job - jobs, failing, whole.allocations,
@@ -285,6 +366,7 @@ static void a_failed_allocation_is_reported_or_harmless(void **state)
     (void)state;
     size_t faults = 0;
     assert_false(is_for_libarchive()); /* which also loads what it needs */
+    write_bursty_times();
     context = weft_context_create();
     assert_non_null(context);
     for (size_t i = 0; i < COUNT_OF(jobs); i++)

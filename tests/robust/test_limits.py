@@ -69,6 +69,9 @@ TAKEN_AT_THE_LIMIT = [
     (16, lambda n: f"model --topology torus:3{'x3' * (n - 1)} --variant classic"),
     (65536, lambda n: f"model --topology torus:{n} --load 1e-6 --variant classic"),
     (24, lambda n: f"schedule alltoall --topology hypercube:{n}"),
+    (17, lambda n: f"model --topology torus:3{'x3' * 11} --variant classic --vcs {n}"),
+    (255, lambda n: f"{PLAY} goal:input", lambda n: f"num_ranks 1\nrank 0 {{\ncalc 1 cpu {n}\n}}"),
+    (2**31 - 1, lambda n: f"{BRIEF} --topology file:input", lambda n: f"0 {n}"),
     (8, lambda n: f"{PAIR} --traffic {nested(n)}"),
 ]
 
@@ -96,6 +99,7 @@ REFUSED_PAST_THE_LIMIT = [
     ("schedule broadcast --topology torus:1025 --export svg", "1024"),
     ("schedule alltoall --topology hypercube:16 --format json", str(2**31)),
     ("verify input", "8192", lambda: schedule("hypercube:14", "alltoall")),
+    ("booksim input", "16", lambda: f"packet_size = {'{' * 17}1{'}' * 17};"),
     ("fit input", "1000", lambda: repeated("{i}", 999, "\n")),
 ]
 
@@ -127,6 +131,15 @@ class Limits(CappedCase):
                 continue
             with self.subTest(command=words[:120]):
                 self.assertIn(phrase, self.attempt(words, file[0]() if file else None, 2))
+
+    def test_a_report_has_at_most_64_curves(self):
+        self.weft("sweep --topology mesh:2 --warmup 0 --cycles 20 --load 0.1 -o all.json "
+                  + repeated("--seed {i}", 65, " "))
+        self.assertIn("limit of 64", self.capped("report all.json -o links.csv", 2).stderr)
+        sweep = json.loads((self.folder / "all.json").read_text())
+        self.write("fewer.json", json.dumps({**sweep, "curves": sweep["curves"][:64]}))
+        self.capped("report fewer.json -o links.csv")
+        self.assertEqual((self.folder / "links.csv").read_text().count("\n"), 1 + 64 * 2)
 
     def test_a_huge_schedule_is_refused_unread(self):
         with open(self.write("input", "{"), "ab") as file:

@@ -35,6 +35,11 @@ class Exec(MpiCase):
         message = self.weft_mpi(3, "exec schedule.json", status=2).stderr
         self.assertEqual(message.count("needs 25 ranks"), 1)
 
+    def test_buffers_past_a_gibibyte_are_refused(self):
+        self.weft("schedule broadcast --topology torus:2 -o schedule.json")
+        done = self.weft_mpi(2, f"exec schedule.json --message-size {2**30 // 3 + 1}", status=2)
+        self.assertIn(f"at most {2**30 // 3} bytes", done.stderr)
+
     def test_an_invalid_schedule_is_not_run(self):
         schedule = self.result("schedule broadcast --topology torus:2")
         self.write("schedule.json", json.dumps({**schedule, "root": 1}))
