@@ -1,5 +1,7 @@
 #include "formats/columns.h"
 
+#include "core/text.h"
+
 static const char source_names[] = "source|src|from|sender|source id|src id|source node";
 static const char destination_names[] =
     "destination|dst|dest|to|receiver|target|destination id|dst id|dest id|destination node";
@@ -12,4 +14,11 @@ bool columns_take_header(Table *table, int *source, int *destination)
     *source = table_require(table, source_names);
     *destination = table_require(table, destination_names);
     return true;
+}
+
+bool columns_is_remark(const Table *table, size_t column)
+{
+    static const char names[] =
+        "id|index|name|label|note|notes|comment|comments|remark|remarks|description";
+    return column < table->count && name_position(names, table->cells[column]) >= 0;
 }

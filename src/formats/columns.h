@@ -7,4 +7,7 @@
 /* If the row is such a header, takes it as the table's and gives those two columns. */
 bool columns_take_header(Table *table, int *source, int *destination);
 
+/* Whether the header calls this column a name or a note, so that no reader may guess at it. */
+bool columns_is_remark(const Table *table, size_t column);
+
 #endif

@@ -10,10 +10,12 @@
 
 static const double LEAST_RATE = 0.001;
 
-/* A column that the header does not name keeps its usual place, unless another has taken that. */
-static size_t column_or(int named, size_t usual, int other)
+/* A column that the header does not name keeps its usual place, unless that has another use. */
+static size_t column_or(const Table *header, int named, size_t usual, int other)
 {
-    return named >= 0 ? (size_t)named : (size_t)other == usual ? SIZE_MAX : usual;
+    if (named >= 0)
+        return (size_t)named;
+    return (size_t)other == usual || columns_is_remark(header, usual) ? SIZE_MAX : usual;
 }
 
 void edge_list_read_header(Table *table, EdgeColumns *columns)
@@ -27,8 +29,8 @@ void edge_list_read_header(Table *table, EdgeColumns *columns)
     else if (table->count > 4 || (latency < 2 && rate < 2))
         return;
     size_t after_ends = columns->ends[columns->ends[1] > columns->ends[0]] + 1;
-    columns->latency = column_or(latency, after_ends, rate);
-    columns->rate = column_or(rate, after_ends + 1, latency);
+    columns->latency = column_or(table, latency, after_ends, rate);
+    columns->rate = column_or(table, rate, after_ends + 1, latency);
 }
 
 static bool lists_endpoints(const Table *table)

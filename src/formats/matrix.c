@@ -34,8 +34,10 @@ static weft_status find_weight(Table *table, int source, int destination, int *w
                                weft_error *error)
 {
     *weight = table_require(table, WEIGHT_NAMES);
-    if (*weight < 0 && table->count == 3 && *table->cells[0])
-        *weight = 3 - source - destination;
+    int third = 3 - source - destination;
+    if (*weight < 0 && table->count == 3 && *table->cells[0] &&
+        !columns_is_remark(table, (size_t)third))
+        *weight = third;
     if (*weight < 0 && table->count > 3)
         return BAD_LINE(table->input, error, "call the column that holds the traffic 'weight'");
     return WEFT_OK;

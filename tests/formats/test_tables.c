@@ -2,6 +2,7 @@
 #include "core/error.h"
 #include "formats/arrival_times.h"
 #include "formats/graph.h"
+#include "formats/matrix.h"
 #include "formats/trace.h"
 #include "support/testing.h"
 
@@ -78,6 +79,7 @@ static void an_empty_cell_moves_no_value_of_a_link(void **state)
         "name\tsource\tdestination\tlatency\n\t3\t4\t5\n",
         "source\tdestination\tcable\tlatency\n3\t4\t\t5\n",
         "source\tdestination\tlatency\n\t3\t4\t\t5\n",
+        "source,destination,latency,comment\n3,4,5,checked\n",
         "source destination latency rate\n\t3 4 5\n",
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
@@ -142,6 +144,18 @@ static void an_empty_cell_moves_no_arrival_time(void **state)
     }
 }
 
+static void a_column_of_ids_is_not_taken_for_weights(void **state)
+{
+    (void)state;
+    weft_error error;
+    Flow *flows;
+    size_t count;
+    const char *path = scratch_file("flows", "id,source,destination\n0,0,1\n7,1,0\n");
+    ASSERT_OK(matrix_read(path, 2, &flows, &count, &error));
+    assert_true(count == 2 && flows[0].weight == 1 && flows[1].weight == 1);
+    free(flows);
+}
+
 static void line_ends_hold_across_blocks(void **state)
 {
     (void)state;
@@ -168,6 +182,7 @@ int main(void)
         cmocka_unit_test(an_empty_cell_moves_no_value_of_a_link),
         cmocka_unit_test(an_empty_cell_moves_no_value_of_a_packet),
         cmocka_unit_test(an_empty_cell_moves_no_arrival_time),
+        cmocka_unit_test(a_column_of_ids_is_not_taken_for_weights),
         cmocka_unit_test(line_ends_hold_across_blocks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
