@@ -31,6 +31,7 @@ class Layers(ToolCase):
         self.assertIn("malloc", used)
         self.assertEqual(used & {"stdout", "stderr", "printf", "puts", "putchar", "perror", "exit",
                                  "abort", "__assert_fail", "strtok", "rand", "setlocale"}, set())
+        self.assertNotIn("open_memstream", used, "it hides failures; see core/memory_stream.h")
 
     def test_the_library_has_no_variables(self):
         symbols = self.tool("objdump", "--syms", BUILD / "libweft.a")
