@@ -1,5 +1,6 @@
 /* A result in BookSim's words, which users' scripts search for. */
 #include "booksim/figures.h"
+#include "core/c_locale.h"
 #include "core/error.h"
 #include "formats/result.h"
 
@@ -137,6 +138,7 @@ weft_status weft_booksim_write(const weft_result *result, FILE *stream, weft_err
     if (!summary)
         return BAD_INPUT(error, "this result does not come from a BookSim config");
     Printer printer = {stream, summary, json_array_size(json_object_get(summary, "simulations"))};
+    locale_t previous = enter_c_locale();
     if (json_object_get(summary, "seed_from_clock"))
         fprintf(stream, "SEED: seed=%.0f\n", json_number_at(summary, "seed_from_clock"));
     print_simulations(&printer);
@@ -145,5 +147,6 @@ weft_status weft_booksim_write(const weft_result *result, FILE *stream, weft_err
     else
         print_failure(&printer, result->document);
     fprintf(stream, "Total run time %g\n", json_number_at(result->document, "host.seconds"));
+    leave_c_locale(previous);
     return stream_finish(stream, error);
 }

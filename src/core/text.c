@@ -1,9 +1,10 @@
 #include "core/text.h"
 
+#include "core/c_locale.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <limits.h>
-#include <locale.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -104,19 +105,6 @@ const char *suggestion_text(Suggestion *suggestion)
         text_append(suggestion->text, sizeof suggestion->text, "; did you mean '%s'?",
                     suggestion->nearest);
     return suggestion->text;
-}
-
-/* A host program may have set a locale with a decimal comma. */
-static locale_t enter_c_locale(void)
-{
-    return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
-}
-
-static void leave_c_locale(locale_t previous)
-{
-    locale_t ours = uselocale(previous);
-    if (ours != previous)
-        freelocale(ours);
 }
 
 bool parse_real(const char *text, double *value)
