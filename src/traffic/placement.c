@@ -30,21 +30,32 @@ typedef struct Places {
     size_t count, capacity;
 } Places;
 
-/* A row is an endpoint, or its rank and then the endpoint. */
-static weft_status add_row(Places *places, const Table *table, int column, weft_error *error)
+/* -1 for one that no header names. */
+typedef struct Columns {
+    int rank, endpoint;
+} Columns;
+
+static weft_status add_row(Places *places, const Table *table, Columns columns, weft_error *error)
 {
-    int64_t value, row = (int64_t)places->count;
-    if (column < 0 && table->count > 2)
+    if (columns.endpoint < 0 && table->count > 2)
         return BAD_LINE(table->input, error,
                         "give one endpoint a row, or name a column 'endpoint'");
-    if (table->count == 2) {
-        TRY(table_integer(table, column == 0, "rank", 0, WEFT_MAX_ENDPOINTS, &value, error));
-        if (value != row)
+    if (columns.endpoint < 0)
+        columns.endpoint = (int)table->count - 1;
+    /* A number that alone stands before the endpoint is its rank, whatever it is called. */
+    if (columns.rank < 0 && columns.endpoint == 1 && table->count == 2 &&
+        (!table->keeps_places || table_is_number(table, 0)))
+        columns.rank = 0;
+    int64_t value;
+    if (columns.rank >= 0) {
+        TRY(table_integer(table, (size_t)columns.rank, "rank", 0, WEFT_MAX_ENDPOINTS, &value,
+                          error));
+        if (value != (int64_t)places->count)
             return BAD_LINE(table->input, error,
                             "expected rank %zu; list the ranks in order, from 0", places->count);
     }
-    TRY(table_integer(table, column < 0 ? table->count - 1 : (size_t)column, "endpoint", 0,
-                      places->endpoints - 1, &value, error));
+    TRY(table_integer(table, (size_t)columns.endpoint, "endpoint", 0, places->endpoints - 1, &value,
+                      error));
     if (!ARRAY_RESERVE(places->of_rank, places->capacity, places->count + 1))
         return NO_MEMORY(error);
     places->of_rank[places->count++] = (uint32_t)value;
@@ -53,18 +64,21 @@ static weft_status add_row(Places *places, const Table *table, int column, weft_
 
 static weft_status read_rows(Places *places, Table *table, weft_error *error)
 {
-    for (int column = -1;;) {
+    static const char endpoint_names[] = "endpoint|node|host";
+    for (Columns columns = {-1, -1};;) {
         TRY(table_next(table, error));
         if (table->count == 0)
             return places->count ? WEFT_OK
                                  : BAD_LINE(table->input, error, "the file names no endpoint");
-        if (places->count > 0 || column >= 0 || table_is_number(table, 0)) {
-            TRY(add_row(places, table, column, error));
-            continue;
-        }
-        column = table_find(table, "endpoint|node|host");
-        if (column < 0 && table_find(table, "rank") >= 0)
+        if (places->count > 0 || columns.endpoint >= 0 || table_is_number(table, 0)) {
+            TRY(add_row(places, table, columns, error));
+        } else if (table_find(table, endpoint_names) >= 0) {
+            table_take_header(table);
+            columns.rank = table_require(table, "rank");
+            columns.endpoint = table_require(table, endpoint_names);
+        } else if (table_find(table, "rank") >= 0) {
             return BAD_LINE(table->input, error, "the header has no column called 'endpoint'");
+        }
     }
 }
 

@@ -53,6 +53,17 @@ class Collectives(WorkloadCase):
         self.assertNotEqual(places["rank_endpoints"], list(range(16)))
         self.refused(f"{MESH} --workload incast --placement list:0-3", "--placement", "ranks=4")
 
+    def test_a_placement_is_read_by_its_header(self):
+        command = f"{MESH} --workload incast:16,ranks=2 --placement file:places.csv"
+        for text in ["3\n9\n", "0 3\n1 9\n", "note,endpoint,rack\n,3,1\nlast,9,2\n",
+                     "endpoint,rack\n3,7\n9,7\n", "note,host\n,3\nlast,9\n",
+                     ",rank,endpoint\n,0,3\n,1,9\n", "endpoint,rank\n3,0\n9,1\n"]:
+            self.write("places.csv", text)
+            self.assertEqual(self.result(command)["workload"]["rank_endpoints"], [3, 9], text)
+        for text in ["rank,endpoint,rack\n1,3,7\n0,9,7\n", "task,node\n1,3\n0,9\n"]:
+            self.write("places.csv", text)
+            self.refused(command, "places.csv:2", "expected rank 0")
+
     def test_a_result_runs_again_from_another_folder(self):
         self.write("a/trace.csv", "0,0,1,4\n")
         self.write("a/run.ini", "topology = mesh:4x4\nworkload = trace:trace.csv\n"
