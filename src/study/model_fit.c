@@ -1,4 +1,5 @@
 /* `weft fit`: from a file of arrival times to a weft-fit/1. */
+#include "core/c_locale.h"
 #include "core/error.h"
 #include "formats/arrival_times.h"
 #include "formats/result.h"
@@ -27,8 +28,10 @@ static json_t *fit_to_json(const Fit *fit, size_t arrivals)
 {
     TwoState source = fit->source;
     char injection[128];
+    locale_t host_locale = enter_c_locale();
     snprintf(injection, sizeof injection, "mmpp:l1=%.6g,l2=%.6g,s1=%.6g,s2=%.6g", source.l1,
              source.l2, source.s1, source.s2);
+    leave_c_locale(host_locale);
     json_t *quality = json_pack("{ss so so}", "verdict", fit->good ? "good" : "poor",
                                 "dispersion_error", json_measure(fit->dispersion_error),
                                 "gap_distance", json_measure(fit->gap_distance));

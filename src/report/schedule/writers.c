@@ -1,5 +1,6 @@
 #include "report/schedule/writers.h"
 
+#include "core/c_locale.h"
 #include "core/error.h"
 #include "formats/result.h"
 
@@ -52,6 +53,9 @@ weft_status weft_schedule_write(const weft_schedule *schedule, const weft_option
     if ((size_t)format >= COUNT_OF(writers))
         return BAD_INPUT(error, "%d is not a weft_schedule_format", (int)format);
     TRY(choose_node(&output, format, error));
-    TRY(writers[format](&output, error));
+    locale_t host_locale = enter_c_locale();
+    weft_status status = writers[format](&output, error);
+    leave_c_locale(host_locale);
+    TRY(status);
     return stream_finish(stream, error);
 }
