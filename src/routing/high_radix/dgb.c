@@ -62,30 +62,28 @@ static double vacancy_of(const weft_routing *routing, const weft_router *router,
 }
 
 /* Few decisions need the detour's queues, so they are read on demand. */
-static Outlook detour_outlook(const weft_routing *routing, weft_router *router, Trip *trip,
+static Outlook detour_outlook(const weft_routing *routing, weft_router *router, Decision *decision,
                               const Path *detour)
 {
-    if (trip->outlooks[BY_DETOUR].hops == 0) {
+    if (decision->outlooks[BY_DETOUR].hops == 0) {
         View view = view_of(routing, router, detour);
-        trip->outlooks[BY_DETOUR] = outlook_of(detour, &view);
+        decision->outlooks[BY_DETOUR] = outlook_of(detour, &view);
     }
-    return trip->outlooks[BY_DETOUR];
+    return decision->outlooks[BY_DETOUR];
 }
 
 /* Updates the bias of this destination and detour if that is due, and returns it. */
-static double learn(const weft_routing *routing, weft_router *router, weft_packet *packet,
-                    const Choice *choice, const View *minimal_view)
+static double learn(const weft_routing *routing, weft_router *router, const weft_packet *packet,
+                    const Choice *choice, const View *minimal_view, Records records,
+                    Decision *decision)
 {
     const Dgb *self = routing->data;
-    Trip *trip = weft_packet_data(packet);
-    MinimalRecord *minimal = minimal_record(self, router, trip->destination);
-    DetourRecord *detour = detour_record(self, router, trip->destination, choice->detour.port);
-    if (!minimal || !detour)
-        return 0;
+    MinimalRecord *minimal = records.minimal;
+    DetourRecord *detour = records.detour;
     if (!update_is_due(&self->rules, minimal, detour, (uint32_t)router->now))
         return bias_of(&self->rules, detour);
     Evidence seen = {
-        .minimal = trip->outlooks[BY_MINIMAL],
+        .minimal = decision->outlooks[BY_MINIMAL],
         .detour = {.hops = (uint8_t)choice->detour.hops},
         .vacancy = vacancy_of(routing, router, minimal_view),
         .extra_wire = (double)choice->detour.wire - choice->minimal.wire,
@@ -95,7 +93,7 @@ static double learn(const weft_routing *routing, weft_router *router, weft_packe
         self->rules.exploration_rate > 0 &&
         weft_random_unit(weft_router_random(router, packet, DRAW_EXPLORATION)) < seen.vacancy;
     if (!seen.explores && minimal->count && !detour->count)
-        seen.detour = detour_outlook(routing, router, trip, &choice->detour);
+        seen.detour = detour_outlook(routing, router, decision, &choice->detour);
     update_bias(&self->rules, minimal, detour, &seen, (uint32_t)router->now);
     return bias_of(&self->rules, detour);
 }
@@ -113,174 +111,182 @@ static uint8_t sub_path_of(const Network *network, const Choice *choice)
     return (uint8_t)weft_divide(choice->waypoint, network->hyperx.dimensions[0].side);
 }
 
+static void load_cargo(const Dgb *self, weft_router *router, weft_packet *packet,
+                       const Choice *choice, const Decision *decision)
+{
+    cargo_of(self, packet)->sub_path = sub_path_of(&self->watch.network, choice);
+    if (!load_reports(self, router, packet, decision->destination) && decision->taken == BY_DETOUR)
+        load_reports(self, router, packet, choice->waypoint);
+}
+
 /* Weighs a drawn detour against the minimal path, and takes it if it wins. */
 static void decide(const weft_routing *routing, weft_router *router, weft_packet *packet,
-                   const Choice *choice, const View *minimal_view)
+                   const Choice *choice, const View *minimal_view, Records records,
+                   Decision *decision)
 {
     const Dgb *self = routing->data;
     const Network *network = &self->watch.network;
-    Trip *trip = weft_packet_data(packet);
-    double bias = learn(routing, router, packet, choice, minimal_view);
-    if (!detour_is_open(network, choice, trip->destination))
+    double bias = learn(routing, router, packet, choice, minimal_view, records, decision);
+    if (!detour_is_open(network, choice, decision->destination))
         return;
     weft_router_report_bias(router, bias);
-    trip->detour_port = (uint8_t)choice->detour.port;
-    trip->sub_path = sub_path_of(network, choice);
-    trip->shares_port = choice->minimal.port == choice->detour.port &&
-                        !same_group(network, choice->waypoint, trip->destination);
-    trip->other_target = choice->waypoint;
+    decision->detour_port = (uint8_t)choice->detour.port;
+    decision->shares_port = choice->minimal.port == choice->detour.port &&
+                            !same_group(network, choice->waypoint, decision->destination);
     if (ugal_detours(router, choice, minimal_view->first.occupancy, rounded(bias), true)) {
         take_detour(packet, choice);
-        trip->taken = BY_DETOUR;
-        trip->other_target = trip->destination;
+        decision->taken = BY_DETOUR;
     }
-    if (trip->taken == BY_DETOUR || trip->shares_port)
-        detour_outlook(routing, router, trip, &choice->detour);
-    if (self->feedback == FEEDBACK_PIGGYBACK &&
-        !load_reports(self, router, packet, trip->destination) && trip->taken == BY_DETOUR)
-        load_reports(self, router, packet, choice->waypoint);
+    if (decision->taken == BY_DETOUR || decision->shares_port)
+        detour_outlook(routing, router, decision, &choice->detour);
+    if (self->feedback == FEEDBACK_PIGGYBACK)
+        load_cargo(self, router, packet, choice, decision);
+}
+
+/* Both paths start on one link, so the second router can also judge the one not taken. */
+static void note_other_path(const weft_routing *routing, const weft_router *router,
+                            const Choice *choice, const Decision *decision, Trip *trip)
+{
+    weft_link first = link_of(routing, router->id, choice->minimal.port);
+    bool other_detours = decision->taken == BY_MINIMAL;
+    Outlook other = decision->outlooks[other_detours];
+    trip->other_target =
+        other_detours && choice->waypoint != first.peer ? choice->waypoint : decision->destination;
+    trip->other_hops = (trip->other_target == first.peer ? 0U : other.hops) & 0x7f;
+    trip->other_waits = other.leaves_group || !other_detours;
+    trip->second_due =
+        (uint32_t)router->now + first.latency + routing->router_delay - 1 + other.queue;
+}
+
+static void start_trip(const weft_routing *routing, const weft_router *router, weft_packet *packet,
+                       const Choice *choice, const Decision *decision)
+{
+    const Dgb *self = routing->data;
+    Trip *trip = trip_of(packet);
+    const Path *taken = decision->taken == BY_DETOUR ? &choice->detour : &choice->minimal;
+    trip->source = router->id;
+    trip->detour_port = decision->detour_port;
+    trip->return_time = empty_network_time(routing, &choice->minimal);
+    trip->due = (uint32_t)router->now + empty_network_time(routing, taken);
+    if (self->rules.decoupled)
+        trip->due += decision->outlooks[decision->taken].queue;
+    /* A router's last two cycles, the switch and the crossbar, come after its grant. */
+    if (self->times_tails)
+        trip->due +=
+            packet->flits - 1 + (routing->router_delay > 2 ? routing->router_delay - 2 : 0);
+    if (decision->shares_port)
+        note_other_path(routing, router, choice, decision, trip);
 }
 
 static void plan(const weft_routing *routing, weft_router *router, weft_packet *packet)
 {
     const Dgb *self = routing->data;
-    Trip *trip = weft_packet_data(packet);
     if (same_group(network_of(routing), router->id, packet->target))
         return;
-    trip->learns = true;
-    trip->source = router->id;
-    trip->destination = packet->target;
+    Decision decision = {.destination = packet->target};
     /* The records are rarely in the cache, and there is other work to do while they come. */
-    __builtin_prefetch(minimal_record(self, router, trip->destination));
+    Records records = {.minimal = minimal_record(self, router, decision.destination)};
+    __builtin_prefetch(records.minimal);
     Choice choice = {.minimal = minimal_path(routing, router, packet)};
-    bool drawn = draw_detour(routing, router, packet, &choice);
-    if (drawn)
-        __builtin_prefetch(detour_record(self, router, trip->destination, choice.detour.port));
+    if (draw_detour(routing, router, packet, &choice))
+        records.detour = detour_record(self, router, decision.destination, choice.detour.port);
+    __builtin_prefetch(records.detour);
+    if (!records.minimal)
+        return;
     View minimal_view = view_of(routing, router, &choice.minimal);
-    trip->outlooks[BY_MINIMAL] = outlook_of(&choice.minimal, &minimal_view);
-    if (drawn)
-        decide(routing, router, packet, &choice, &minimal_view);
-
-    const Path *taken = trip->taken == BY_DETOUR ? &choice.detour : &choice.minimal;
-    trip->due = (uint32_t)router->now + empty_network_time(routing, taken);
-    /* A router's last two cycles, the switch and the crossbar, come after its grant. */
+    decision.outlooks[BY_MINIMAL] = outlook_of(&choice.minimal, &minimal_view);
+    if (records.detour)
+        decide(routing, router, packet, &choice, &minimal_view, records, &decision);
+    start_trip(routing, router, packet, &choice, &decision);
     if (self->times_tails)
-        trip->due +=
-            packet->flits - 1 + (routing->router_delay > 2 ? routing->router_delay - 2 : 0);
-    trip->known_wait = trip->outlooks[trip->taken].queue;
-    trip->return_time = empty_network_time(routing, &choice.minimal);
-    if (trip->shares_port)
-        trip->second_due = (uint32_t)router->now +
-                           link_of(routing, router->id, taken->port).latency +
-                           routing->router_delay - 1;
+        *carried_decision(packet) = decision;
+    else
+        take_samples(&self->rules, records, &decision);
 }
 
 /* ---- Measurement on the way ---- */
 
-/* Both paths came over the same link, so the second router can also judge the one not taken. */
 static void judge_other_path(const weft_routing *routing, weft_router *router, weft_packet *packet)
 {
-    Trip *trip = weft_packet_data(packet);
-    bool other_detours = trip->taken == BY_MINIMAL;
-    Outlook other = trip->outlooks[other_detours];
-    uint32_t target = trip->other_target == router->id ? trip->destination : trip->other_target;
-    if (target == router->id)
-        return;
-    Path rest =
-        leg_path(routing, router, packet, other_detours ? OUTWARD : MINIMAL, router->id, target, 0);
-    int64_t cycles = (int64_t)(other.hops - 1) * read_port(routing, router, rest.port).queue;
-    if (other.leaves_group || !other_detours)
-        cycles += (int32_t)((uint32_t)router->now - trip->second_due) - other.queue;
+    Trip *trip = trip_of(packet);
+    Path rest = leg_path(routing, router, packet, packet->detoured ? MINIMAL : OUTWARD, router->id,
+                         trip->other_target, 0);
+    int64_t cycles = (int64_t)(trip->other_hops - 1) * read_port(routing, router, rest.port).queue;
+    if (trip->other_waits)
+        cycles += (int32_t)((uint32_t)router->now - trip->second_due);
     trip->other_residual = residual_of(cycles);
 }
 
-static void measure_at_second_router(const weft_routing *routing, weft_router *router,
-                                     weft_packet *packet, uint32_t out_port)
+OUT_OF_LINE static void measure_at_second_router(const weft_routing *routing, weft_router *router,
+                                                 weft_packet *packet, uint32_t out_port)
 {
-    Trip *trip = weft_packet_data(packet);
-    if (same_group(network_of(routing), router->id, trip->source))
-        trip->known_wait += read_port(routing, router, out_port).queue;
-    if (trip->shares_port)
+    const Dgb *self = routing->data;
+    Trip *trip = trip_of(packet);
+    if (self->rules.decoupled && same_group(network_of(routing), router->id, trip->source))
+        trip->due += read_port(routing, router, out_port).queue;
+    if (trip->other_hops)
         judge_other_path(routing, router, packet);
-}
-
-static uint16_t other_path_sample(Outlook other, Residual residual)
-{
-    int32_t delay = other.leaves_group ? other.queue + (other.hops - 1) * other.global_queue
-                                       : residual_cycles(residual);
-    return saturated(delay > other.hops ? delay : other.hops);
-}
-
-static void take_samples(const Dgb *self, weft_router *router, const Trip *trip)
-{
-    const DgbRules *rules = &self->rules;
-    if (trip->taken == BY_MINIMAL || trip->shares_port) {
-        MinimalRecord *record = minimal_record(self, router, trip->destination);
-        Outlook path = trip->outlooks[BY_MINIMAL];
-        if (record && trip->taken == BY_MINIMAL)
-            add_minimal_sample(rules, record, delay_sample(rules, path, record->residual));
-        else if (record && record->residual)
-            add_minimal_sample(rules, record, other_path_sample(path, record->residual));
-    }
-    if (trip->taken == BY_DETOUR || trip->shares_port) {
-        DetourRecord *record = detour_record(self, router, trip->destination, trip->detour_port);
-        Outlook path = trip->outlooks[BY_DETOUR];
-        if (record && trip->taken == BY_DETOUR)
-            add_detour_sample(record, delay_sample(rules, path, record->residual));
-        else if (record && record->residual)
-            add_detour_sample(record, other_path_sample(path, record->residual));
-    }
 }
 
 /* ---- Feedback ---- */
 
 enum { PORT_WORD = 2 }; /* in a notice, after a residual for each path */
 
-static void feed_back(const Dgb *self, weft_router *router, const Trip *trip)
+OUT_OF_LINE static void feed_back(const Dgb *self, weft_router *router, weft_packet *packet)
 {
-    int64_t late = (int32_t)((uint32_t)router->now - trip->due);
-    uint32_t words[4] = {[PORT_WORD] = trip->detour_port};
-    words[trip->taken] = residual_of(self->rules.decoupled ? late - trip->known_wait : late);
-    words[!trip->taken] = trip->other_residual;
+    const Trip *trip = trip_of(packet);
+    Residual measured = residual_of((int32_t)((uint32_t)router->now - trip->due));
+    Residual minimal = packet->detoured ? trip->other_residual : measured;
+    Residual detour = packet->detoured ? measured : trip->other_residual;
     if (self->feedback != FEEDBACK_PIGGYBACK) {
+        const uint32_t words[4] = {
+            [BY_MINIMAL] = minimal, [BY_DETOUR] = detour, [PORT_WORD] = trip->detour_port};
         uint32_t delay = self->feedback == FEEDBACK_ACK ? trip->return_time : 1;
         weft_router_notify(router, trip->source, delay, words);
         return;
     }
-    if (words[BY_MINIMAL])
-        hold_report(self, router, trip->source, MINIMAL_REPORT, 0, (Residual)words[BY_MINIMAL]);
-    if (words[BY_DETOUR])
-        hold_report(self, router, trip->source, trip->detour_port, trip->sub_path,
-                    (Residual)words[BY_DETOUR]);
-}
-
-static inline void measure_at_ends(const weft_routing *routing, weft_router *router,
-                                   weft_packet *packet, uint32_t in_port, uint32_t out_port)
-{
-    (void)in_port;
-    const Dgb *self = routing->data;
-    const Trip *trip = weft_packet_data(packet);
-    if (!trip->learns)
-        return;
-    if (packet->hops == 0)
-        take_samples(self, router, trip);
-    else if (out_port < self->watch.network.endpoints && router->id == trip->destination)
-        feed_back(self, router, trip);
+    if (minimal)
+        hold_report(self, router, trip->source, MINIMAL_REPORT, 0, minimal);
+    if (detour)
+        hold_report(self, router, trip->source, trip->detour_port, cargo_of(self, packet)->sub_path,
+                    detour);
 }
 
 static void head_routed(const weft_routing *routing, weft_router *router, weft_packet *packet,
                         uint32_t in_port, uint32_t out_port)
 {
+    (void)in_port;
     const Dgb *self = routing->data;
-    if (self->feedback == FEEDBACK_PIGGYBACK) {
-        unload_reports(self, router, packet);
-        if (self->carried_links)
-            exchange_news(routing, router, packet, out_port);
-    }
-    if (packet->hops == 1 && ((const Trip *)weft_packet_data(packet))->learns)
+    if (!trip_of(packet)->return_time)
+        return;
+    if (packet->hops == 1)
         measure_at_second_router(routing, router, packet, out_port);
-    if (!self->times_tails)
-        measure_at_ends(routing, router, packet, in_port, out_port);
+    if (router->id == packet->target && !self->times_tails)
+        feed_back(self, router, packet);
+}
+
+static void loaded_head_routed(const weft_routing *routing, weft_router *router,
+                               weft_packet *packet, uint32_t in_port, uint32_t out_port)
+{
+    const Dgb *self = routing->data;
+    unload_reports(self, router, packet);
+    if (self->carried_links)
+        exchange_news(routing, router, packet, out_port);
+    head_routed(routing, router, packet, in_port, out_port);
+}
+
+static void tail_left(const weft_routing *routing, weft_router *router, weft_packet *packet,
+                      uint32_t in_port, uint32_t out_port)
+{
+    (void)in_port;
+    const Dgb *self = routing->data;
+    const Decision *decision = carried_decision(packet);
+    if (!trip_of(packet)->return_time)
+        return;
+    if (packet->hops == 0)
+        take_samples(&self->rules, records_of(self, router, decision), decision);
+    else if (router->id == decision->destination && out_port < self->watch.network.endpoints)
+        feed_back(self, router, packet);
 }
 
 static void notice_received(const weft_routing *routing, weft_router *router,
@@ -329,12 +335,13 @@ static weft_status create(weft_routing *routing, const weft_arguments *arguments
     self->bias_by_port = weft_argument_integer(arguments, "per-port");
     shape_records(self, topology);
     watch_ports(routing, self->feedback == FEEDBACK_ACK);
-    routing->packet_bytes = sizeof(Trip);
+    self->times_tails = weft_argument_integer(arguments, "tails");
+    routing->packet_bytes = sizeof(Trip) + (self->times_tails ? sizeof(Decision) : 0);
     routing->router_bytes = sizeof(DgbRouter);
     routing->hooks.head_routed = head_routed;
-    self->times_tails = weft_argument_integer(arguments, "tails");
-    routing->hooks.tail_left = self->times_tails ? measure_at_ends : NULL;
+    routing->hooks.tail_left = self->times_tails ? tail_left : NULL;
     if (self->feedback == FEEDBACK_PIGGYBACK) {
+        routing->hooks.head_routed = loaded_head_routed;
         piggyback_create(routing);
         return WEFT_OK;
     }

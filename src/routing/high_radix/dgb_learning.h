@@ -75,6 +75,14 @@ static inline uint16_t delay_sample(const DgbRules *rules, Outlook path, Residua
     return saturated(residual && delay < path.hops ? path.hops : delay);
 }
 
+/* For the path not taken, whose residual comes from the second router. */
+static inline uint16_t other_path_sample(Outlook other, Residual residual)
+{
+    int32_t delay = other.leaves_group ? other.queue + (other.hops - 1) * other.global_queue
+                                       : residual_cycles(residual);
+    return saturated(delay > other.hops ? delay : other.hops);
+}
+
 static inline void add_minimal_sample(const DgbRules *rules, MinimalRecord *record, uint16_t delay)
 {
     record->samples[record->next] = delay;

@@ -38,17 +38,18 @@ typedef struct CarriedReport {
     uint8_t port;
 } CarriedReport;
 
-/* Follows the Trip in a packet, and is followed by `carried_links` LinkNews. */
+/* Comes last in a packet, and is followed by `carried_links` LinkNews. */
 typedef struct Cargo {
     uint32_t addressee, stamp;
     uint8_t report_count, first_link;
+    uint8_t sub_path;  /* of this packet's own detour */
     uint8_t news_from; /* the place of the previous router plus 1; 0 if there is no news */
     CarriedReport reports[];
 } Cargo;
 
-static inline Cargo *cargo_of(weft_packet *packet)
+static inline Cargo *cargo_of(const Dgb *self, weft_packet *packet)
 {
-    return (Cargo *)((Trip *)weft_packet_data(packet) + 1);
+    return (Cargo *)((char *)weft_packet_data(packet) + self->cargo_offset);
 }
 
 static inline LinkNews *news_of(const Dgb *self, Cargo *cargo)
@@ -72,6 +73,7 @@ static inline void piggyback_create(weft_routing *routing)
     self->carried_reports =
         (uint32_t)clamp(1 + topology->radix - network->endpoints, 0, MAX_CARRIED_REPORTS);
     self->carried_links = (uint32_t)clamp(links, 0, MAX_CARRIED_LINKS);
+    self->cargo_offset = routing->packet_bytes;
     routing->packet_bytes +=
         (uint32_t)(sizeof(Cargo) + self->carried_reports * sizeof(CarriedReport) +
                    self->carried_links * sizeof(LinkNews));
@@ -79,7 +81,8 @@ static inline void piggyback_create(weft_routing *routing)
         (uint32_t)(sizeof(PiggybackRouter) + sizeof(LinkNews) * topology->group_routers * links);
 }
 
-_Static_assert(sizeof(Trip) + sizeof(Cargo) + MAX_CARRIED_REPORTS * sizeof(CarriedReport) +
+_Static_assert(sizeof(Trip) + sizeof(Decision) + sizeof(Cargo) +
+                       MAX_CARRIED_REPORTS * sizeof(CarriedReport) +
                        MAX_CARRIED_LINKS * sizeof(LinkNews) <=
                    WEFT_MAX_PACKET_BYTES,
                "a full cargo must fit in a packet");
@@ -108,7 +111,7 @@ static inline void hold_report(const Dgb *self, weft_router *router, uint32_t so
 static inline bool load_reports(const Dgb *self, weft_router *router, weft_packet *packet,
                                 uint32_t addressee)
 {
-    Cargo *cargo = cargo_of(packet);
+    Cargo *cargo = cargo_of(self, packet);
     Mailbox *mailbox = mailbox_of(self, router, addressee);
     WaitingReport *report = mailbox ? mailbox->waiting : NULL;
     while (report && cargo->report_count < self->carried_reports) {
@@ -129,8 +132,8 @@ static inline bool load_reports(const Dgb *self, weft_router *router, weft_packe
 
 static inline void unload_reports(const Dgb *self, weft_router *router, weft_packet *packet)
 {
-    Cargo *cargo = cargo_of(packet);
-    uint32_t sender = ((const Trip *)weft_packet_data(packet))->source;
+    Cargo *cargo = cargo_of(self, packet);
+    uint32_t sender = trip_of(packet)->source;
     if (cargo->report_count == 0 || cargo->addressee != router->id)
         return;
     Mailbox *mailbox = mailbox_of(self, router, sender);
@@ -157,7 +160,7 @@ static inline void exchange_news(const weft_routing *routing, weft_router *route
     const Dgb *self = routing->data;
     const Network *network = &self->watch.network;
     weft_divisor links = network->groups.links;
-    Cargo *cargo = cargo_of(packet);
+    Cargo *cargo = cargo_of(self, packet);
     LinkNews *news = news_of(self, cargo);
     for (uint32_t i = 0; cargo->news_from && i < self->carried_links; i++)
         *known_link(self, router, cargo->news_from - 1U,

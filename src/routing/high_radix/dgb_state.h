@@ -18,6 +18,7 @@ typedef struct Dgb {
 
     /* For piggybacked feedback. */
     TableShape mailboxes;
+    uint32_t cargo_offset;
     uint32_t carried_reports, carried_links;
 } Dgb;
 
@@ -28,19 +29,37 @@ typedef struct DgbRouter {
 /* The two paths of a decision, as indices. */
 enum { BY_MINIMAL, BY_DETOUR };
 
-/* What a packet carries from its source router's decision. */
-typedef struct Trip {
-    uint32_t source, destination; /* routers */
-    uint32_t other_target;        /* where the path not taken would head first */
-    uint32_t due;                 /* when it would be measured in an empty network */
-    uint32_t known_wait;          /* the net queues that it met in the source's group */
-    uint32_t return_time;         /* of an ack */
-    uint32_t second_due;          /* when it would be routed at the second router */
+/* What a source router saw and chose. A packet carries it only if samples wait for its tail. */
+typedef struct Decision {
+    uint32_t destination; /* a router */
     Outlook outlooks[2];
+    uint8_t taken, detour_port;
+    bool shares_port; /* both paths start on the same link */
+} Decision;
+
+/* What every packet carries. With the packet itself it fills one cache line. */
+typedef struct Trip {
+    uint32_t source; /* a router */
+    uint32_t due;    /* when it would be measured if it met only the queues that its source knows */
+    uint32_t return_time; /* of an ack; 0 if nothing is learned from this packet */
+    /* If the path not taken shares the first link: where it would head from the second router,
+       when it would be routed there, and its hops. */
+    uint32_t other_target, second_due;
+    uint8_t other_hops : 7;
+    bool other_waits : 1; /* the delay up to the second router counts for it */
+    uint8_t detour_port;
     Residual other_residual;
-    uint8_t taken, detour_port, sub_path;
-    bool learns, shares_port;
 } Trip;
+
+static inline Trip *trip_of(weft_packet *packet)
+{
+    return weft_packet_data(packet);
+}
+
+static inline Decision *carried_decision(weft_packet *packet)
+{
+    return (Decision *)(trip_of(packet) + 1);
+}
 
 static inline MinimalRecord *minimal_record(const Dgb *self, weft_router *router,
                                             uint32_t destination)
@@ -57,6 +76,37 @@ static inline DetourRecord *detour_record(const Dgb *self, weft_router *router,
     uint32_t slot = self->bias_by_port ? port - self->watch.network.endpoints : 0;
     return table_record(router, &state->records, self->records,
                         (uint64_t)destination * self->record_keys + 1 + slot);
+}
+
+/* Those that a decision concerns. Either is NULL if memory ran out, and `detour` if there is none.
+ */
+typedef struct Records {
+    MinimalRecord *minimal;
+    DetourRecord *detour;
+} Records;
+
+static inline Records records_of(const Dgb *self, weft_router *router, const Decision *decision)
+{
+    Records records = {.minimal = minimal_record(self, router, decision->destination)};
+    if (decision->taken == BY_DETOUR || decision->shares_port)
+        records.detour = detour_record(self, router, decision->destination, decision->detour_port);
+    return records;
+}
+
+static IN_LINE void take_samples(const DgbRules *rules, Records records, const Decision *decision)
+{
+    MinimalRecord *minimal = records.minimal;
+    DetourRecord *detour = records.detour;
+    const Outlook *paths = decision->outlooks;
+    if (minimal && decision->taken == BY_MINIMAL)
+        add_minimal_sample(rules, minimal,
+                           delay_sample(rules, paths[BY_MINIMAL], minimal->residual));
+    else if (minimal && decision->shares_port && minimal->residual)
+        add_minimal_sample(rules, minimal, other_path_sample(paths[BY_MINIMAL], minimal->residual));
+    if (detour && decision->taken == BY_DETOUR)
+        add_detour_sample(detour, delay_sample(rules, paths[BY_DETOUR], detour->residual));
+    else if (detour && decision->shares_port && detour->residual)
+        add_detour_sample(detour, other_path_sample(paths[BY_DETOUR], detour->residual));
 }
 
 /* Port 0 leads to an endpoint, so in reports it can stand for the minimal path. */
