@@ -5,18 +5,19 @@ void receive_credits(Tile *tile, Bag *bag)
 {
     ChunkPool *pool = &tile->worker->pool;
     char *blocks = tile->blocks;
-    InputVc **refilled = tile->worker->offers;
+    /* Which VCs had run out cannot be predicted, so they are set aside without a branch. */
+    OutputVc **refilled = tile->worker->refilled;
     size_t count = 0;
     for (Span span = bag_empty(bag); span.chunk; span = span_next(pool, span)) {
         for (const Signal *credit = (Signal *)span.begin; credit < (Signal *)span.end; credit++) {
             OutputVc *vc = (OutputVc *)(blocks + credit->target);
-            refilled[count] = (InputVc *)vc - 1;
+            refilled[count] = vc;
             count += vc->credits++ == 0;
         }
     }
     VcList *ready = &tile->ready;
     for (size_t i = 0; i < count; i++) {
-        const OutputVc *vc = &((Vc *)refilled[i])->output;
+        const OutputVc *vc = refilled[i];
         if (vc->owner) {
             ready->items[ready->count] = owner_of(vc);
             ready->count += owner_of(vc)->flits != 0;

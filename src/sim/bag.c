@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-enum { SMALL_SLAB = 1 << 18, SMALL_SLABS = 8, BATCH_CHUNKS = 256, CACHE_LINE = 64 };
+enum { SMALL_SLAB = 1 << 18, SMALL_SLABS = 8, BATCH_CHUNKS = 256 };
 
 /* Chunks fill the rest of it, from the second cache line on. */
 typedef struct Slab {

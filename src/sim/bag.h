@@ -17,7 +17,7 @@ typedef struct Chunk {
 } Chunk;
 
 /* An odd number of cache lines, so that the chunks being filled do not share cache sets. */
-enum { CHUNK_BYTES = 17 * 64, CHUNK_ROOM = CHUNK_BYTES - sizeof(Chunk) };
+enum { CACHE_LINE = 64, CHUNK_BYTES = 17 * CACHE_LINE, CHUNK_ROOM = CHUNK_BYTES - sizeof(Chunk) };
 
 typedef struct Bag {
     char *next, *end; /* the free room in the newest chunk; both NULL if the bag is empty */
@@ -70,6 +70,13 @@ HOT Span span_older(Span span)
 {
     Chunk *older = span.chunk->older;
     return older ? (Span){older->begin, (char *)older, older} : (Span){0};
+}
+
+/* Asks for a span's items ahead of their use. */
+HOT void span_prefetch(Span span)
+{
+    for (const char *line = span.begin; line < span.end; line += CACHE_LINE)
+        __builtin_prefetch(line);
 }
 
 HOT Span bag_empty(Bag *bag)

@@ -134,7 +134,7 @@ void deliver_packets(Tile *tile, Bag *bag, uint64_t arrival)
 {
     if (tile->sim->closed_loop)
         answer_in_order(tile, bag, arrival);
-    const size_t size = tile->sim->record_size;
+    const size_t size = tile->sim->delivery_size;
     for (Span span = bag_empty(bag); span.chunk; span = span_next(&tile->worker->pool, span))
         for (const char *event = span.begin; event < span.end; event += size)
             deliver(tile, (const Parcel *)event, arrival);

@@ -43,11 +43,12 @@ static History shape_of(const Sim *sim, size_t blocks)
 
 size_t history_bytes(const Sim *sim, size_t blocks)
 {
-    History shape = shape_of(sim, blocks);
     if (!keeps_history(sim->config.routing))
         return 0;
-    return sizeof shape + blocks * ((shape.word_mask + 1) * sizeof(WireWord) +
-                                    (shape.cycle_mask + 1) * sizeof(uint32_t));
+    History shape = shape_of(sim, blocks);
+    size_t cycles = sim->config.routing->occupancy_history ? shape.cycle_mask + 1 : 0;
+    return sizeof shape +
+           blocks * ((shape.word_mask + 1) * sizeof(WireWord) + cycles * sizeof(uint32_t));
 }
 
 bool add_history(Tile *tile)
@@ -73,14 +74,6 @@ HOT WireWord *words_at(const History *history, uint64_t word)
 HOT uint32_t *occupancy_at(const History *history, uint64_t cycle)
 {
     return history->occupancy + (cycle & history->cycle_mask) * history->blocks;
-}
-
-/* Portable builds have no instruction for this, and the compiler's fallback is a library call. */
-HOT uint32_t count_ones(uint32_t bits)
-{
-    bits -= bits >> 1 & 0x55555555;
-    bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
-    return ((bits + (bits >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24;
 }
 
 HOT uint64_t wire_free_at(const Tile *tile, size_t block)
@@ -113,6 +106,7 @@ void update_history(Tile *tile)
 {
     History *history = tile->history;
     uint64_t word = tile->now / WORD_CYCLES;
+    /* After an idle stretch, one round of the ring rewrites every plane. */
     if (word - history->word > history->word_mask + 1)
         history->word = word - history->word_mask - 1;
     while (history->word < word)
@@ -133,33 +127,53 @@ void open_history(Tile *tile, const Bag *credits)
         log_credits(tile, occupancy_at(tile->history, tile->now), credits);
 }
 
-void log_moves(Tile *tile, InputVc *const *movers, size_t count, uint64_t ready)
+/* With output speed-up, another flit of this step may have taken the first free cycle. */
+static void log_queued_flit(const Tile *tile, size_t block, uint64_t ready)
 {
-    History *history = tile->history;
-    uint32_t *occupancy = history->occupancy ? occupancy_at(history, tile->now) : NULL;
+    const History *history = tile->history;
     uint64_t horizon = (history->word + history->words_ahead + 1) * WORD_CYCLES;
-    for (size_t i = 0; i < count; i++) {
-        size_t block = block_index(tile, output_of(movers[i]));
-        if (block >= tile->router_blocks)
-            continue;
-        if (occupancy)
-            occupancy[block]++;
-        /* With output speed-up, another flit of this step may have taken the first free cycle. */
-        for (uint64_t cycle = later_of(ready, wire_free_at(tile, block)); cycle < horizon;
-             cycle++) {
-            uint32_t *busy = &words_at(history, cycle / WORD_CYCLES)[block].busy;
-            uint32_t bit = UINT32_C(1) << cycle % WORD_CYCLES, taken = *busy & bit;
-            *busy |= bit;
-            if (!taken)
-                break;
-        }
+    for (uint64_t cycle = later_of(ready, wire_free_at(tile, block)); cycle < horizon; cycle++) {
+        uint32_t *busy = &words_at(history, cycle / WORD_CYCLES)[block].busy;
+        uint32_t bit = UINT32_C(1) << cycle % WORD_CYCLES, taken = *busy & bit;
+        *busy |= bit;
+        if (!taken)
+            break;
     }
 }
 
-HOT uint32_t flits_before(const History *history, size_t block, uint64_t cycle)
+HOT void log_each(Tile *tile, InputVc *const *movers, size_t count, uint64_t ready, bool paced,
+                  bool ideal)
 {
-    WireWord word = words_at(history, cycle / WORD_CYCLES)[block];
-    return word.before + count_ones(word.busy & ((UINT32_C(1) << cycle % WORD_CYCLES) - 1));
+    const History *history = tile->history;
+    uint32_t *occupancy = history->occupancy ? occupancy_at(history, tile->now) : NULL;
+    WireWord *words = words_at(history, ready / WORD_CYCLES);
+    const char *blocks = tile->blocks;
+    const unsigned block_shift = tile->sim->block_shift;
+    for (size_t i = 0; i < count; i++) {
+        const OutputVc *output = output_of(movers[i]);
+        size_t block = (size_t)((const char *)output - blocks) >> block_shift;
+        /* The ideal router spends no credit on a flit's last channel. */
+        if (occupancy)
+            occupancy[block] += !ideal || output->leads == TO_ROUTER;
+        if (paced)
+            log_queued_flit(tile, block, ready);
+        else
+            words[block].busy |= UINT32_C(1) << ready % WORD_CYCLES;
+    }
+}
+
+void log_moves(Tile *tile, InputVc *const *movers, size_t count, uint64_t ready)
+{
+    const Sim *sim = tile->sim;
+    if (sim->paced || sim->config.router.ideal)
+        log_each(tile, movers, count, ready, sim->paced, sim->config.router.ideal);
+    else
+        log_each(tile, movers, count, ready, false, false);
+}
+
+HOT uint32_t bits_before(uint64_t cycle)
+{
+    return (UINT32_C(1) << cycle % WORD_CYCLES) - 1;
 }
 
 uint32_t weft_router_departures(const weft_router *router, uint32_t port, uint32_t since,
@@ -169,8 +183,13 @@ uint32_t weft_router_departures(const weft_router *router, uint32_t port, uint32
     if (!history)
         return 0;
     size_t block = router->slot * history->radix + port;
-    return flits_before(history, block, router->now - until) -
-           flits_before(history, block, router->now - since);
+    uint64_t from = router->now - since, to = router->now - until;
+    WireWord first = words_at(history, from / WORD_CYCLES)[block];
+    WireWord last = words_at(history, to / WORD_CYCLES)[block];
+    /* One count serves both ends: the first word's ones are subtracted by counting its zeros. */
+    uint64_t ends =
+        (uint64_t)(last.busy & bits_before(to)) << WORD_CYCLES | ~(first.busy & bits_before(from));
+    return last.before - first.before + count_ones(ends) - WORD_CYCLES;
 }
 
 uint32_t weft_router_past_occupancy(const weft_router *router, uint32_t port, uint32_t age)

@@ -37,6 +37,13 @@ static bool start_packet(Tile *tile, Source *source)
     return true;
 }
 
+static bool has_packet(Tile *tile, Source *source)
+{
+    if (!source->unsent)
+        take_packet(tile, source);
+    return source->unsent != 0;
+}
+
 static void start_packets(Tile *tile)
 {
     size_t count = tile->awake.count;
@@ -51,8 +58,7 @@ static void start_packets(Tile *tile)
     tile->awake.count = 0;
     for (size_t i = 0; i < count; i++) {
         Source *source = ordered[i].item;
-        while ((source->unsent || take_packet(tile, source)) && source->unsent &&
-               start_packet(tile, source))
+        while (has_packet(tile, source) && start_packet(tile, source))
             continue;
         if (source->awake)
             tile->awake.items[tile->awake.count++] = (uint32_t)(source - tile->sources);
@@ -66,14 +72,6 @@ static uint32_t draw_below(const Tile *tile, const InputVc *vc, uint32_t count)
     return weft_random_below(
         random_for_packet(tile->sim->config.seed, RANDOM_ALLOCATION, front_packet(tile, vc), 1),
         count);
-}
-
-static uint32_t count_vcs(uint32_t vcs)
-{
-    uint32_t count = 0;
-    for (; vcs; vcs &= vcs - 1)
-        count++;
-    return count;
 }
 
 static uint32_t nth_vc(uint32_t vcs, uint32_t n)
@@ -90,10 +88,10 @@ static bool draw_hop(Tile *tile, Request *request)
     uint32_t open[WEFT_MAX_HOPS], total = 0;
     unsigned count = open_candidates(tile, request, open);
     for (unsigned i = 0; i < count; i++)
-        total += count_vcs(open[i]);
+        total += count_ones(open[i]);
     uint32_t drawn = total ? draw_below(tile, request->vc, total) : 0;
-    for (unsigned i = 0; i < count; drawn -= count_vcs(open[i++])) {
-        if (drawn < count_vcs(open[i])) {
+    for (unsigned i = 0; i < count; drawn -= count_ones(open[i++])) {
+        if (drawn < count_ones(open[i])) {
             request->hop = tile->worker->hops[i];
             request->output =
                 sibling_port(sim, port_of(request->vc, sim->block_mask), request->hop.port);
@@ -116,20 +114,20 @@ static bool ends_route(const Tile *tile, const Request *request)
            (link.peer == packet->target && !sim->config.routing->phases[packet->phase].to_waypoint);
 }
 
-static bool try_request(Tile *tile, Request *request)
+/* Narrows a request whose output is settled to one of its idle VCs. */
+static bool draw_vc(const Tile *tile, Request *request)
 {
-    if (request->chooses_again) {
-        if (!draw_hop(tile, request))
-            return false;
-    } else {
-        uint32_t idle = open_vcs(request->output, request->vcs, buffer_of(tile, request->output));
-        if (!idle)
-            return false;
-        request->vcs = nth_vc(idle, draw_below(tile, request->vc, count_vcs(idle)));
-    }
-    open_channel(tile, request->vc, request->output, (unsigned)__builtin_ctz(request->vcs),
-                 ends_route(tile, request));
-    return true;
+    uint32_t idle = open_vcs(request->output, request->vcs, buffer_of(tile, request->output));
+    if (idle)
+        request->vcs = nth_vc(idle, draw_below(tile, request->vc, count_ones(idle)));
+    return idle != 0;
+}
+
+static void try_request(Tile *tile, Request *request)
+{
+    if (request->chooses_again ? draw_hop(tile, request) : draw_vc(tile, request))
+        open_channel(tile, request->vc, request->output, (unsigned)__builtin_ctz(request->vcs),
+                     ends_route(tile, request));
 }
 
 /* In each router, the head that has waited longest goes first. */
@@ -175,6 +173,27 @@ static void send_flit(Tile *tile, InputVc *vc, Port *port, bool from_router)
     output->credits = (uint16_t)(output->credits - (output->leads == TO_ROUTER));
 }
 
+static void return_credit(Tile *tile, const InputVc *vc, const Port *to)
+{
+    const Port *from = port_of(vc, tile->sim->block_mask);
+    uint64_t due = tile->now + from->credit_delay;
+    if (RARELY(tile->sim->watched)) {
+        watch_flit(tile, vc, to);
+        due += announce_flit(tile, vc, to, tile->now);
+    }
+    post_event(tile, from->upstream_tile, EVENT_CREDIT, partner_id(vc, from->to_upstream), due);
+}
+
+static void finish_packet(Tile *tile, InputVc *vc, Port *to, bool from_router)
+{
+    OutputVc *output = output_of(vc);
+    if (from_router)
+        announce_tail(tile, vc, to);
+    if (output->leads == TO_SINK)
+        post_delivery(tile, to, record_at(tile, vc->first), tile->now + to->flit_delay);
+    release_vcs(tile, vc, output, to);
+}
+
 static void cross_channels(Tile *tile)
 {
     const Sim *sim = tile->sim;
@@ -187,32 +206,21 @@ static void cross_channels(Tile *tile)
     for (size_t i = 0; i < winners->count; i++) {
         InputVc *vc = winners->items[i];
         OutputVc *output = output_of(vc);
-        Port *from = port_of(vc, sim->block_mask), *to = port_of(output, sim->block_mask);
+        Port *to = port_of(output, sim->block_mask);
         bool from_router = (const char *)vc < endpoint_blocks;
         to->last_input = output->index;
-        /* The flit enters a router, if only to vanish there, unless a waypoint was its target. */
+        /* A flit-hop is counted as a flit enters a router, so an ejection is none. */
         tile->worker->flit_hops += !(from_router && tile->to_endpoint[block_index(tile, to)]);
-        if (from_router) {
-            uint64_t due = tile->now + from->credit_delay;
-            if (RARELY(sim->watched)) {
-                watch_flit(tile, vc, to);
-                due += announce_flit(tile, vc, to, tile->now);
-            }
-            post_event(tile, from->upstream_tile, EVENT_CREDIT, partner_id(vc, from->to_upstream),
-                       due);
-        }
+        if (from_router)
+            return_credit(tile, vc, to);
         send_flit(tile, vc, to, from_router);
         vc->flits--;
-        if (--vc->unsent > 0) {
+        if (--vc->unsent == 0) {
+            finish_packet(tile, vc, to, from_router);
+        } else {
             tile->ready.items[tile->ready.count] = vc;
             tile->ready.count += vc->flits && output->credits;
-            continue;
         }
-        if (from_router)
-            announce_tail(tile, vc, to);
-        if (output->leads == TO_SINK)
-            post_delivery(tile, to, record_at(tile, vc->first), tile->now + to->flit_delay);
-        release_vcs(tile, vc, output, to);
     }
 }
 

@@ -1,7 +1,9 @@
 /* Sizing, making and releasing a simulation. */
 #include "core/error.h"
+#include "sim/arena.h"
 #include "sim/build.h"
 #include "sim/history.h"
+#include "sim/mail.h"
 #include "sim/pages.h"
 #include "sim/ranks.h"
 #include "sim/stages.h"
@@ -114,6 +116,16 @@ static uint32_t window_length(const Sim *sim, uint64_t shortest_cut)
     return (uint32_t)window;
 }
 
+static Warming warming_of(const Sim *sim)
+{
+    enum { CACHED_BYTES = 2 << 20 };
+    double bytes = (double)sim->topology->routers * sim->config.subnets * sim->radix.value *
+                   (double)sim->block_size;
+    if (sim->partition.tiles > 1 && sim->window_length >= LONG_WINDOW)
+        return WARM_CYCLES;
+    return sim->partition.tiles > 1 && bytes > CACHED_BYTES ? WARM_WINDOWS : WARM_NOTHING;
+}
+
 static void apply_survey(Sim *sim, LinkSurvey survey)
 {
     ranks_reduce(sim, &survey.longest_delay, 1, WEFT_MOST);
@@ -123,6 +135,7 @@ static void apply_survey(Sim *sim, LinkSurvey survey)
     sim->router_links = survey.router_links;
     sim->slow_links = survey.slow_links > 0;
     sim->window_length = window_length(sim, survey.shortest_cut);
+    sim->warming = warming_of(sim);
     sim->longest_delay =
         (uint32_t)survey.longest_delay + sim->switch_delay + sim->config.router.crossbar_delay;
     sim->paced |= sim->slow_links || sim->longest_delay >= LARGEST_WHEEL;
@@ -147,6 +160,7 @@ static bool equip_worker(Sim *sim, Worker *worker)
                        .winners.items = malloc(vcs * sizeof(InputVc *)),
                        .granted.items = malloc(vcs * sizeof(InputVc *)),
                        .offers = malloc(vcs * sizeof(InputVc *)),
+                       .refilled = malloc(vcs * sizeof(OutputVc *)),
                        .speculating.items = malloc(bids * sizeof(Request)),
                        .bidders = malloc(vcs * sizeof(Bidder)),
                        .bids = malloc(bids * sizeof(Bid)),
@@ -158,22 +172,36 @@ static bool equip_worker(Sim *sim, Worker *worker)
                                             sizeof(uint64_t))};
     forget_measured(worker);
     return worker->outboxes[0] && worker->outboxes[1] && worker->winners.items &&
-           worker->granted.items && worker->offers && worker->speculating.items &&
-           worker->bidders && worker->bids && worker->bid_offers && worker->bid_matches &&
-           worker->group_starts && worker->marks && worker->histograms;
+           worker->granted.items && worker->offers && worker->refilled &&
+           worker->speculating.items && worker->bidders && worker->bids && worker->bid_offers &&
+           worker->bid_matches && worker->group_starts && worker->marks && worker->histograms;
 }
 
 static void release_worker(Worker *worker)
 {
-    void *owned[] = {worker->outboxes[0],   worker->outboxes[1],  worker->winners.items,
-                     worker->granted.items, worker->offers,       worker->speculating.items,
-                     worker->bidders,       worker->bids,         worker->bid_offers,
-                     worker->bid_matches,   worker->group_starts, worker->marks,
-                     worker->histograms,    worker->turns,        worker->ordered,
-                     worker->bins,          worker->deliveries,   worker->steps};
+    void *owned[] = {worker->outboxes[0],
+                     worker->outboxes[1],
+                     worker->winners.items,
+                     worker->granted.items,
+                     worker->offers,
+                     worker->refilled,
+                     worker->speculating.items,
+                     worker->bidders,
+                     worker->bids,
+                     worker->bid_offers,
+                     worker->bid_matches,
+                     worker->group_starts,
+                     worker->marks,
+                     worker->histograms,
+                     worker->turns,
+                     worker->ordered,
+                     worker->bins,
+                     worker->deliveries,
+                     worker->steps};
     for (size_t i = 0; i < COUNT_OF(owned); i++)
         free(owned[i]);
     pool_release(&worker->pool);
+    arena_release(worker->arena);
 }
 
 static bool equip(Sim *sim, uint32_t threads)

@@ -7,9 +7,9 @@
 enum {
     /* A tile's state is fetched once a window: over a long one a small tile pays for that, and
        then runs from the nearest cache. */
-    LONG_WINDOW = 32,
     TILE_PORTS_LONG_WINDOW = 512,
-    TILE_PORTS = 6144,
+    TILE_PORTS = 3072,
+    UNCUT_PORTS = 12288,    /* up to this, cuts across short links cost more than they save */
     PORTS_A_THREAD = 12288, /* below this, barriers cost more than another thread gains */
     MOST_TILES = 16384
 };
@@ -70,7 +70,9 @@ Division divide_work(const SimConfig *config)
     if (size == 0) {
         bool long_window = likely_window(config->routing) >= LONG_WINDOW;
         size = (long_window ? TILE_PORTS_LONG_WINDOW : TILE_PORTS) / router_ports;
-        if (!long_window && 2 * size >= routers)
+        /* A routing's own state shares the cache. */
+        size /= long_window && config->routing->packet_bytes ? 2 : 1;
+        if (!long_window && routers * router_ports <= UNCUT_PORTS)
             size = routers;
         size = clamp(size, 1, divide_up(routers, pieces));
     }

@@ -4,6 +4,8 @@
 
 #include "sim/sim.h"
 
+enum { LONG_WINDOW = 32 };
+
 typedef struct Place {
     uint32_t tile;
     uint32_t index; /* among the tile's routers */

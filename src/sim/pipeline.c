@@ -54,6 +54,9 @@ void pipelined_cycle(Tile *tile)
     if (tile->awake.count)
         inject_flits(tile);
 
+    if (sim->warming == WARM_CYCLES)
+        warm_next_cycle(tile);
+
     uint64_t end = steps_before(sim, tile->now + 1);
     for (uint64_t step = steps_before(sim, tile->now); step < end; step++) {
         tile->step = step + 2;

@@ -3,17 +3,21 @@
 #include "sim/stages.h"
 #include "topology/topology.h"
 
-/* Lets the routing plan, and joins the leg that ends here to the next. */
-static void follow_plan(Tile *tile, const Port *input, weft_packet *packet)
+static void make_plan(Tile *tile, const Port *input, weft_packet *packet)
 {
     const weft_routing *routing = tile->sim->config.routing;
-    if (routing->descriptor->plan &&
-        (packet->hops == 0 || routing->phases[packet->phase].replans)) {
-        weft_router view = view_around(tile, input);
-        routing->descriptor->plan(routing, &view, packet);
-    }
+    weft_router view = view_around(tile, input);
+    routing->descriptor->plan(routing, &view, packet);
+}
+
+/* Lets the routing plan, and joins the leg that ends here to the next. */
+HOT void follow_plan(Tile *tile, const weft_routing *routing, const Port *input,
+                     weft_packet *packet, bool replans)
+{
+    if (packet->hops == 0 || (replans && routing->phases[packet->phase].replans))
+        make_plan(tile, input, packet);
     const weft_phase *phase = &routing->phases[packet->phase];
-    if (packet->target == input->router && phase->to_waypoint) {
+    if ((packet->target == input->router) & phase->to_waypoint) {
         packet->phase = phase->then;
         packet->target = topology_ejection(routing->topology, packet->destination).router;
     }
@@ -49,7 +53,7 @@ HOT void take_hop(weft_packet *packet, weft_hop hop)
     packet->detoured |= hop.detour;
 }
 
-HOT void route_each(Tile *tile, Request *request, bool simple)
+HOT void route_each(Tile *tile, Request *request, bool simple, bool announces)
 {
     const Sim *sim = tile->sim;
     const weft_routing *routing = sim->config.routing;
@@ -60,9 +64,8 @@ HOT void route_each(Tile *tile, Request *request, bool simple)
         InputVc *vc = request->vc = *head;
         const Port *input = port_of(vc, sim->block_mask);
         weft_packet *packet = front_packet(tile, vc);
-        if (plans && ((packet->hops == 0) | (packet->target == input->router) |
-                      (!simple && routing->phases[packet->phase].replans)))
-            follow_plan(tile, input, packet);
+        if (plans)
+            follow_plan(tile, routing, input, packet, !simple);
         request->chooses_again = false;
         if (packet->target == input->router) {
             request->output = sibling_port(
@@ -79,7 +82,7 @@ HOT void route_each(Tile *tile, Request *request, bool simple)
             request->vcs = sim->vc_masks[packet->kind][hop->vc_set];
             take_hop(packet, *hop);
         }
-        if (!simple && routing->hooks.head_routed) {
+        if (announces) {
             weft_router view = view_around(tile, input);
             routing->hooks.head_routed(routing, &view, packet, input->index,
                                        request->output->index);
@@ -99,10 +102,13 @@ void route_heads(Tile *tile)
     Request *requests = list->items + list->count;
     if (sim->ordered)
         order_vcs(tile, &tile->heads);
-    if (sim->simple_routing)
-        route_each(tile, requests, true);
+    bool announces = sim->config.routing->hooks.head_routed != NULL;
+    if (!sim->simple_routing)
+        route_each(tile, requests, false, announces);
+    else if (announces)
+        route_each(tile, requests, true, true);
     else
-        route_each(tile, requests, false);
+        route_each(tile, requests, true, false);
     for (size_t i = 0; delay > 1 && i < tile->heads.count; i++)
         requests[i].due = (uint32_t)tile->now + delay - 1;
     list->count += tile->heads.count;

@@ -2,6 +2,7 @@
 #include "routing/routing.h"
 #include "sim/build.h"
 #include "sim/history.h"
+#include "sim/order.h"
 #include "sim/stages.h"
 
 static void make_ideal(SimRouter *router)
@@ -26,11 +27,13 @@ static void derive_layout(Sim *sim)
         sim->block_shift++;
     sim->block_size = (size_t)1 << sim->block_shift;
     sim->block_mask = -sim->block_size;
+    lay_out_marks(sim);
     sim->radix = weft_divisor_of(sim->topology->radix);
     sim->router_stride = WHOLE_WORDS(config->routing->router_bytes);
     sim->ports_stride = WHOLE_WORDS(config->routing->port_bytes * sim->radix.value);
     sim->tag_offset = sizeof(weft_packet) + WHOLE_WORDS(config->routing->packet_bytes);
     sim->record_size = sizeof(Signal) + sim->tag_offset + (config->driven ? sizeof(uint64_t) : 0);
+    sim->delivery_size = config->driven ? sim->record_size : sizeof(Parcel);
 }
 
 static void derive_kinds(Sim *sim)
@@ -57,7 +60,7 @@ static void derive_routing(Sim *sim)
     const weft_routing *routing = sim->config.routing;
     const weft_routing_hooks *hooks = &routing->hooks;
     sim->ordered = routing->router_bytes || routing->port_bytes || hooks->notice_received;
-    sim->simple_routing = !routing->adaptive_sets && !hooks->head_routed;
+    sim->simple_routing = !routing->adaptive_sets;
     for (unsigned phase = 0; phase < routing->phase_count; phase++)
         sim->simple_routing &= !routing->phases[phase].replans;
     sim->announces_grants = routing->adaptive_sets && hooks->head_routed;

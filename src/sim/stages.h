@@ -3,11 +3,17 @@
 #ifndef WEFT_SIM_STAGES_H
 #define WEFT_SIM_STAGES_H
 
+#include "routing/routing.h"
+#include "sim/order.h"
 #include "sim/tile.h"
 
 /* One cycle of each router. */
 void pipelined_cycle(Tile *tile);
 void ideal_cycle(Tile *tile);
+
+/* warming.c: what the cycles up to `end` will use, or the packets that arrive in the next one. */
+void warm_window(const Tile *tile, uint64_t end);
+void warm_next_cycle(const Tile *tile);
 
 /* arrivals.c */
 void receive_credits(Tile *tile, Bag *bag);
@@ -56,7 +62,7 @@ void commit_hop(Tile *tile, const Request *request);
 
 HOT bool is_adaptive(const Sim *sim, weft_hop hop)
 {
-    return (uint64_t)sim->config.routing->adaptive_sets >> hop.vc_set & 1;
+    return routing_set_is_adaptive(sim->config.routing, hop.vc_set);
 }
 
 /* vc_allocation.c */
@@ -116,7 +122,6 @@ uint32_t announce_flit(Tile *tile, const InputVc *vc, const Port *output, uint64
 void publish_snapshot(Tile *tile);
 
 /* view.c */
-void release_arena(Tile *tile);
 
 /* A router's part of the snapshot that holds now, in the subnet of `slot`. */
 uint16_t *snapshot_entries(const Tile *tile, uint32_t router, uint32_t slot);

@@ -133,7 +133,6 @@ typedef struct Tile {
     uint32_t *notices_sent;        /* by slot */
     unsigned snapshot;             /* which of the two it reads */
     struct History *history;
-    struct Arena *arena;
 } Tile;
 
 /* An item that must be handled in a fixed order within its group. */
@@ -182,6 +181,7 @@ typedef struct Worker {
 
     VcList winners, granted;
     InputVc **offers;
+    OutputVc **refilled;
     RequestList speculating;
     Bidder *bidders;
     Bid *bids, *bid_offers, *bid_matches;
@@ -190,6 +190,7 @@ typedef struct Worker {
     uint32_t *group_starts;
     uint64_t *marks;
     weft_hop hops[WEFT_MAX_HOPS];
+    struct Arena *arena; /* the routing's tables, of any tile */
 
     uint64_t flit_hops;
     uint64_t departures[TO_TIMED_SINK + SIM_MAX_CLASSES]; /* summed by OutputVc.leads */
@@ -213,6 +214,9 @@ typedef struct MeasurementWindow {
     uint64_t created_before[SIM_MAX_CLASSES], created_by_end[SIM_MAX_CLASSES];
 } MeasurementWindow;
 
+/* Over a long window only the packets from other tiles are cold; over a short one all is. */
+typedef enum Warming { WARM_NOTHING, WARM_CYCLES, WARM_WINDOWS } Warming;
+
 struct Sim {
     SimConfig config;
     const weft_topology *topology;
@@ -226,18 +230,22 @@ struct Sim {
     uintptr_t block_mask;
     size_t block_size;
     unsigned block_shift;
+    unsigned mark_shift;       /* a block has 2^mark_shift marks, for putting VCs in order */
+    uint16_t mark_offsets[64]; /* of the VCs that a word of marks stands for */
     weft_divisor radix;
     size_t router_stride, ports_stride; /* of the routing's bytes, by slot */
     size_t record_size, tag_offset;
+    size_t delivery_size; /* without the routing's bytes, unless a tag follows them */
     uint32_t wheel_mask, longest_delay;
     uint32_t vc_delay, switch_delay; /* speculation folds the first into the second */
     uint32_t steps_a_thousand_cycles;
+    Warming warming;
     bool paced;              /* flits can queue for a link, or outrun the wheel */
     bool mostly_heads;       /* packets have one flit */
     bool slow_links;         /* some link carries less than a flit a cycle */
     bool watched;            /* hooks or probes follow each flit */
     bool ordered;            /* the routing keeps state in routers */
-    bool simple_routing;     /* it has no escape VCs, never plans again and follows no heads */
+    bool simple_routing;     /* it has no escape VCs and never plans again */
     bool general_switch;     /* the plain allocator does not serve */
     bool plain_vcs;          /* any VC that is not held can be granted, in one cycle */
     bool early_credits;      /* they seldom run out, and nothing else about them matters */

@@ -1,7 +1,5 @@
 #include "sim/tile.h"
 
-#include "core/array.h"
-
 #include <stdlib.h>
 
 /* One more than `count`, for appends that write before they decide. */
@@ -54,12 +52,13 @@ void grow_records(Tile *tile)
 
 HOT void file_bag(Tile *tile, Bag *bag, EventKind kind, uint32_t wanted_within)
 {
-    const size_t size = event_size(tile->sim, kind), record_size = tile->sim->record_size;
+    const size_t size = event_size(tile->sim, kind);
     const uint64_t now = tile->now, wheel_mask = tile->sim->wheel_mask;
     ChunkPool *pool = &tile->worker->pool;
     Slot *wheel = tile->wheel;
     uint64_t longest = 0;
     for (Span span = bag_empty(bag); span.chunk; span = span_next(pool, span)) {
+        span_prefetch(span_older(span));
         for (const char *event = span.begin; event < span.end; event += size) {
             const Signal *signal = (const Signal *)event;
             uint32_t delay = signal->due - (uint32_t)now;
@@ -72,8 +71,7 @@ HOT void file_bag(Tile *tile, Bag *bag, EventKind kind, uint32_t wanted_within)
             if (kind == EVENT_NOTICE)
                 *(Note *)copy = *(const Note *)event;
             else if (kind == EVENT_HEAD || kind == EVENT_DELIVERY)
-                copy_packet(&((Parcel *)copy)->packet, &((const Parcel *)event)->packet,
-                            record_size);
+                copy_packet(&((Parcel *)copy)->packet, &((const Parcel *)event)->packet, size);
         }
         tile->last_event = later_of(tile->last_event, now + longest);
         tile->quiet_until = 0;
@@ -100,93 +98,4 @@ void clear_claims(Tile *tile)
          i++)
         tile->output_arbiters[i].claim = 0;
     tile->claim_base = 1;
-}
-
-Turn *open_turns(Tile *tile, size_t count)
-{
-    Worker *worker = tile->worker;
-    if (!ARRAY_RESERVE(worker->turns, worker->turn_room, count + 1) ||
-        !ARRAY_RESERVE(worker->ordered, worker->ordered_room, count + 1))
-        out_of_memory(tile);
-    return worker->turns;
-}
-
-size_t list_events(Tile *tile, const Bag *bag, EventKind kind)
-{
-    size_t size = event_size(tile->sim, kind), count = 0;
-    for (Span span = bag_peek(bag); span.chunk; span = span_older(span)) {
-        Turn *turns = open_turns(tile, count + CHUNK_ROOM / sizeof(Signal));
-        for (char *event = span.begin; event < span.end; event += size)
-            turns[count++].item = event;
-    }
-    return count;
-}
-
-/* Groups are small, so each is a linked list kept in order. Links count from 1. */
-const Turn *order_turns(Tile *tile, size_t count)
-{
-    Worker *worker = tile->worker;
-    Turn *turns = worker->turns, *ordered = worker->ordered;
-    uint32_t *starts = worker->group_starts;
-    for (size_t i = count; i-- > 0;) {
-        uint32_t *link = &starts[turns[i].group];
-        while (*link && turns[*link - 1].key < turns[i].key)
-            link = &turns[*link - 1].next;
-        turns[i].next = *link;
-        *link = (uint32_t)i + 1;
-    }
-    for (size_t i = 0; i < count; i++) {
-        for (uint32_t link = starts[turns[i].group]; link; link = turns[link - 1].next)
-            *ordered++ = turns[link - 1];
-        starts[turns[i].group] = 0;
-    }
-    return worker->ordered;
-}
-
-/* A VC starts in a 16-byte cell of its own, and a word of marks covers 64 cells. */
-enum { CELL = 16, MARKED_BYTES = 64 * CELL };
-
-size_t mark_words(const Tile *tile)
-{
-    return ((size_t)tile->block_count << tile->sim->block_shift) / MARKED_BYTES + 1;
-}
-
-/* Marks each VC's cell and reads the marks back, which takes no comparisons. */
-static void order_by_marks(Tile *tile, VcList *list)
-{
-    uint64_t *marks = tile->worker->marks;
-    char *blocks = tile->blocks;
-    for (InputVc **vc = list->items, **end = vc + list->count; vc < end; vc++) {
-        size_t cell = (size_t)((char *)*vc - blocks) / CELL;
-        marks[cell / 64] |= UINT64_C(1) << cell % 64;
-    }
-    const uintptr_t within_block = ~tile->sim->block_mask;
-    InputVc **next = list->items, **end = next + list->count;
-    for (; next < end; *marks++ = 0, blocks += MARKED_BYTES) {
-        for (uint64_t rest = *marks; rest; rest &= rest - 1) {
-            char *cell = blocks + (size_t)__builtin_ctzll(rest) * CELL;
-            size_t index = (((uintptr_t)cell & within_block) - sizeof(Port) + WORD) / sizeof(Vc);
-            *next++ = &port_of(cell, ~within_block)->vcs[index].input;
-        }
-    }
-}
-
-void order_vcs(Tile *tile, VcList *list)
-{
-    enum { WORDS_A_VC = 4 }; /* sparser marks take longer to read than lists to sort */
-    if (list->count < 2)
-        return;
-    if (list->count * WORDS_A_VC >= mark_words(tile)) {
-        order_by_marks(tile, list);
-        return;
-    }
-    Turn *turns = open_turns(tile, list->count);
-    for (size_t i = 0; i < list->count; i++)
-        turns[i] =
-            (Turn){.item = list->items[i],
-                   .key = (uintptr_t)list->items[i],
-                   .group = (uint32_t)earlier_of(slot_of(tile, list->items[i]), tile->slots)};
-    const Turn *ordered = order_turns(tile, list->count);
-    for (size_t i = 0; i < list->count; i++)
-        list->items[i] = ordered[i].item;
 }

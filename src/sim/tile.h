@@ -21,6 +21,15 @@ HOT uint64_t earlier_of(uint64_t a, uint64_t b)
     return a < b ? a : b;
 }
 
+/* Portable builds have no instruction for this, and the compiler's fallback is a library call. */
+HOT uint32_t count_ones(uint64_t bits)
+{
+    const uint64_t bytes = UINT64_MAX / 0xff;
+    bits -= bits >> 1 & 0x55 * bytes;
+    bits = (bits & 0x33 * bytes) + (bits >> 2 & 0x33 * bytes);
+    return (uint32_t)(((bits + (bits >> 4)) & 0x0f * bytes) * bytes >> 56);
+}
+
 /* The cycle of a wrapping stamp that is not after `now`. */
 HOT uint64_t cycle_before(uint64_t now, uint32_t stamp)
 {
@@ -65,6 +74,11 @@ HOT Address address_of(const Sim *sim, uint32_t router, uint32_t subnet, uint32_
     Place place = sim->partition.places[router];
     uint32_t slot = place.index * sim->config.subnets + subnet;
     return (Address){place.tile, (slot * sim->radix.value + port) << sim->block_shift};
+}
+
+HOT Address address_here(const Tile *tile, const Port *port)
+{
+    return (Address){tile->id, (uint32_t)((const char *)port - tile->blocks)};
 }
 
 HOT uint16_t tile_as_seen_from(const Tile *tile, uint32_t other)
@@ -140,7 +154,9 @@ HOT size_t event_size(const Sim *sim, EventKind kind)
 {
     if (kind == EVENT_NOTICE)
         return sizeof(Note);
-    return kind == EVENT_HEAD || kind == EVENT_DELIVERY ? sim->record_size : sizeof(Signal);
+    if (kind == EVENT_DELIVERY)
+        return sim->delivery_size;
+    return kind == EVENT_HEAD ? sim->record_size : sizeof(Signal);
 }
 
 HOT Slot *current_slot(const Tile *tile)
@@ -210,22 +226,5 @@ HOT unsigned next_vc_after(uint32_t mask, unsigned last)
     uint64_t after = (UINT64_MAX << 1) << (last < WEFT_MAX_VCS ? last : WEFT_MAX_VCS - 1);
     return (unsigned)__builtin_ctzll(twice & after) % WEFT_MAX_VCS;
 }
-
-/* ---- Order ---- */
-
-/* Room for `count` turns, which the caller fills. */
-Turn *open_turns(Tile *tile, size_t count);
-
-/* Opens a turn for each event of a bag, which stays as it is, and returns their number. */
-size_t list_events(Tile *tile, const Bag *bag, EventKind kind);
-
-/* Those turns, each group's together and by key. Groups go up to the tile's slot count. */
-const Turn *order_turns(Tile *tile, size_t count);
-
-/* How many words of `marks` a worker needs for this tile. */
-size_t mark_words(const Tile *tile);
-
-/* Puts the VCs of each router in order of port and index. */
-void order_vcs(Tile *tile, VcList *list);
 
 #endif

@@ -104,14 +104,14 @@ HOT void return_credit(const Crossing *crossing, const InputVc *vc, uint32_t hel
 void post_delivery(Tile *tile, const Port *port, const Record *record, uint64_t due)
 {
     const Sim *sim = tile->sim;
-    Address home = {tile->id, (uint32_t)((const char *)port - tile->blocks)};
+    Address home = address_here(tile, port);
     if (RARELY(sim->delivers_elsewhere)) {
         weft_attachment entry = topology_injection(sim->topology, record->packet.destination);
         home = address_of(sim, entry.router, 0, entry.port);
     }
     Parcel *parcel =
         post_event(tile, tile_as_seen_from(tile, home.tile), EVENT_DELIVERY, home.id, due);
-    copy_packet(&parcel->packet, &record->packet, sim->record_size);
+    copy_packet(&parcel->packet, &record->packet, sim->delivery_size);
 }
 
 /* A sink's port counts its delay up to the credit's return; the flit arrives halfway. */

@@ -1,8 +1,7 @@
 /* The services that weft/routing.h offers a routing. */
 #include "core/random.h"
+#include "sim/arena.h"
 #include "sim/stages.h"
-
-#include <stdlib.h>
 
 static const Port *port_in_view(const weft_router *router, uint32_t port)
 {
@@ -49,8 +48,7 @@ uint32_t weft_router_set_occupancy(const weft_router *router, uint32_t port,
 uint32_t weft_router_free_vcs(const weft_router *router, uint32_t port, const weft_packet *packet,
                               unsigned vc_set)
 {
-    return (uint32_t)__builtin_popcount(set_mask(router, packet, vc_set) &
-                                        ~port_in_view(router, port)->held);
+    return count_ones(set_mask(router, packet, vc_set) & ~port_in_view(router, port)->held);
 }
 
 uint64_t weft_router_random(const weft_router *router, const weft_packet *packet, uint8_t purpose)
@@ -102,40 +100,12 @@ void weft_router_notify(weft_router *router, uint32_t to, uint32_t delay, const 
     memcpy(note->notice.words, words, sizeof note->notice.words);
 }
 
-typedef struct Arena {
-    struct Arena *older;
-    size_t used, room;
-    _Alignas(16) char bytes[];
-} Arena;
-
 void *weft_router_allocate(weft_router *router, size_t bytes)
 {
-    enum { LEAST_ROOM = 1 << 16, ALIGNMENT = 16 };
-    Tile *tile = router->tile;
-    Arena *arena = tile->arena;
-    bytes = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    if (!arena || bytes > arena->room - arena->used) {
-        size_t room = later_of(LEAST_ROOM, bytes < SIZE_MAX / 16 ? 4 * bytes : SIZE_MAX / 4);
-        arena = calloc(1, sizeof *arena + room);
-        if (!arena) {
-            tile->worker->failed = true;
-            return NULL;
-        }
-        arena->older = tile->arena;
-        arena->room = room;
-        tile->arena = arena;
-    }
-    arena->used += bytes;
-    return arena->bytes + arena->used - bytes;
-}
-
-void release_arena(Tile *tile)
-{
-    while (tile->arena) {
-        Arena *older = tile->arena->older;
-        free(tile->arena);
-        tile->arena = older;
-    }
+    Worker *worker = ((Tile *)router->tile)->worker;
+    void *memory = arena_take(&worker->arena, bytes);
+    worker->failed |= !memory;
+    return memory;
 }
 
 void weft_router_report_bias(weft_router *router, double bias)

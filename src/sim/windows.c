@@ -1,6 +1,7 @@
 /* Time advances in windows no longer than the shortest delay between two tiles, so within one
    the tiles run in any order and on any thread, with one barrier at its end. */
 #include "core/error.h"
+#include "sim/mail.h"
 #include "sim/ranks.h"
 #include "sim/stages.h"
 
@@ -30,10 +31,10 @@ static uint64_t next_activity(Tile *tile)
    over many tiles adds up. So after a long window is cut short, they wait packed together. */
 static void take_inbox(Tile *tile, uint64_t end)
 {
-    enum { MANY_TILES = 256, LONG_WINDOW = 16 };
+    enum { MANY_TILES = 256, PACKED_WINDOW = 16 };
     const Sim *sim = tile->sim;
     uint32_t cycles = (uint32_t)(end - tile->now);
-    bool packs = sim->tile_count >= MANY_TILES && cycles >= LONG_WINDOW;
+    bool packs = sim->tile_count >= MANY_TILES && cycles >= PACKED_WINDOW;
     uint32_t wanted_within = packs ? cycles : UINT32_MAX;
     if (sim->tile_count >= MANY_TILES)
         file_events(tile, &tile->later, wanted_within);
@@ -46,6 +47,8 @@ static void run_tile(Tile *tile, uint64_t end)
     const Sim *sim = tile->sim;
     if (sim->partition.tiles > 1)
         take_inbox(tile, end);
+    if (sim->warming == WARM_WINDOWS && is_busy(tile))
+        warm_window(tile, end);
     while ((tile->now = earlier_of(next_activity(tile), end)) < end) {
         if (RARELY((tile->now & sim->wheel_mask) == 0))
             file_events(tile, &tile->far, UINT32_MAX);
@@ -137,7 +140,7 @@ static void close_window(Advance *advance)
         outcome.next_activity = earlier_of(outcome.next_activity, sim->workers[i].next_activity);
         outcome.failed |= sim->workers[i].failed;
     }
-    outcome = ranks_exchange(sim, outcome);
+    outcome = mail_exchange(sim, outcome);
     uint64_t period = sim->config.routing->snapshot_period;
     if (period && advance->end % period == 0)
         ranks_reduce(sim, (void *)sim->snapshots[advance->end / period % 2], sim->snapshot_words,

@@ -1,18 +1,9 @@
-/* Builds one tile from the topology's links. */
+/* Joins a tile's ports and sources along the topology's links. */
 #include "sim/build.h"
-#include "sim/history.h"
 #include "sim/stages.h"
 #include "topology/topology.h"
 
 #include <stdlib.h>
-
-static weft_link link_of_block(const Tile *tile, uint32_t block, bool output)
-{
-    const Sim *sim = tile->sim;
-    uint32_t router = tile->routers[block / sim->radix.value / sim->config.subnets];
-    return (output ? topology_output : topology_input)(sim->topology, router,
-                                                       block % sim->radix.value);
-}
 
 static uint32_t count_endpoints(const Tile *tile)
 {
@@ -66,7 +57,7 @@ static void connect_output(Tile *tile, Port *port, weft_link link, Address far_e
 static void connect_sink(Tile *tile, Port *port, weft_link link, LinkSurvey *survey)
 {
     const SimRouter *router = &tile->sim->config.router;
-    Address itself = {tile->id, (uint32_t)((char *)port - tile->blocks)};
+    Address itself = address_here(tile, port);
     connect_output(tile, port, link, itself, survey);
     port->to_downstream = offset_to(port, itself.id, 0);
     if (!router->ideal)
@@ -93,10 +84,8 @@ static void connect_endpoint(Tile *tile, Port *port, weft_link link, uint32_t en
     uint32_t first_source = endpoint_index * config->class_count;
     Port *far_end = block_at(tile, first_block + subnet);
     start_port(tile, far_end, first_source, 0);
-    connect_output(tile, far_end, link,
-                   (Address){tile->id, (uint32_t)((char *)port - tile->blocks)}, survey);
-    connect_input(tile, port, link,
-                  (Address){tile->id, (uint32_t)((char *)far_end - tile->blocks)});
+    connect_output(tile, far_end, link, address_here(tile, port), survey);
+    connect_input(tile, port, link, address_here(tile, far_end));
     for (uint32_t i = 0; i < config->class_count; i++)
         tile->sources[first_source + i] = (Source){
             .endpoint = link.peer, .first_block = first_block, .traffic_class = (uint8_t)i};
@@ -143,7 +132,6 @@ bool size_tile(Tile *tile)
     tile->block_count = (uint32_t)blocks;
     tile->source_count = (uint32_t)endpoints * sim->config.class_count;
     tile->claim_base = 1;
-
     return true;
 }
 
@@ -159,101 +147,4 @@ bool wire_tile(Tile *tile, LinkSurvey *survey)
         for (uint32_t port = 0; port < sim->radix.value; port++)
             wire_port(tile, tile->routers[i], port, &wired_endpoints, survey);
     return true;
-}
-
-static uint64_t flit_interval(weft_link link)
-{
-    const double one = 1 << PACE_BITS, slowest = 1e-6;
-    if (link.kind == WEFT_NO_LINK)
-        return 0;
-    return (uint64_t)(one / (link.rate > slowest ? link.rate : slowest) + 0.5);
-}
-
-static bool add_paces(Tile *tile)
-{
-    tile->paces = calloc(tile->block_count + 1, sizeof *tile->paces);
-    for (uint32_t i = 0; tile->paces && i < tile->router_blocks; i++) {
-        tile->paces[i].flit_interval = 1 << PACE_BITS;
-        if (!tile->sim->slow_links)
-            continue;
-        tile->paces[i].flit_interval = flit_interval(link_of_block(tile, i, true));
-        weft_link in = link_of_block(tile, i, false);
-        if (in.kind == WEFT_ENDPOINT_LINK) {
-            uint32_t far_end = partner_id(block_at(tile, i), block_at(tile, i)->to_upstream);
-            tile->paces[far_end >> tile->sim->block_shift].flit_interval = flit_interval(in);
-        }
-    }
-    return tile->paces != NULL;
-}
-
-static Arbiter *make_arbiters(const Tile *tile, uint32_t speedup)
-{
-    size_t count = (size_t)tile->router_blocks * speedup;
-    Arbiter *arbiters = calloc(count + 1, sizeof *arbiters);
-    for (size_t i = 0; arbiters && i < count; i++)
-        arbiters[i] = (Arbiter){.index = (uint16_t)(i % (tile->sim->radix.value * speedup)),
-                                .last = UINT16_MAX,
-                                .last_vc = UINT8_MAX};
-    return arbiters;
-}
-
-/* Room for one more than `count`, for appends that write before they decide. Lists are not
-   cleared, so only the part in use takes memory. */
-static void *list_for(size_t count, size_t size, bool wanted, bool *complete)
-{
-    void *list = wanted ? malloc((count + 1) * size) : NULL;
-    *complete &= list || !wanted;
-    return list;
-}
-
-static void *array_for(size_t count, size_t size, bool wanted, bool *complete)
-{
-    void *array = wanted ? calloc(count * size + 1, 1) : NULL;
-    *complete &= array || !wanted;
-    return array;
-}
-
-bool equip_tile(Tile *tile)
-{
-    const Sim *sim = tile->sim;
-    const SimRouter *router = &sim->config.router;
-    bool ok = true, exchanges = sim->closed_loop || sim->config.driven;
-    for (uint32_t i = 0; i < sim->config.class_count; i++)
-        exchanges |= is_closed(&sim->config.classes[i]);
-
-    tile->wheel = array_for(sim->wheel_mask + 1, sizeof(Slot), true, &ok);
-    tile->ahead = list_for(2 * (sim->wheel_mask + 1), sizeof(Slot *), true, &ok);
-    tile->awake.items = list_for(tile->source_count, sizeof(uint32_t), true, &ok);
-    tile->backlogs = array_for(tile->source_count, sizeof(Backlog), true, &ok);
-    tile->exchanges = array_for(tile->source_count, sizeof(Exchange), exchanges, &ok);
-    tile->link_flits =
-        array_for(tile->block_count, sizeof(uint64_t), sim->config.probes.link_load, &ok);
-    tile->router_data = array_for(tile->slots, sim->router_stride, sim->ordered, &ok);
-    tile->port_data = array_for(tile->slots, sim->ports_stride, sim->ordered, &ok);
-    tile->notices_sent = array_for(tile->slots, sizeof(uint32_t), true, &ok);
-    if (sim->general_switch) {
-        tile->input_arbiters = make_arbiters(tile, router->input_speedup);
-        tile->output_arbiters = make_arbiters(tile, router->output_speedup);
-        ok &= tile->input_arbiters && tile->output_arbiters;
-    }
-    if (!ok || !add_history(tile) || ((sim->paced || sim->watched) && !add_paces(tile)))
-        return false;
-    for (uint32_t i = 0; i < 2 * (sim->wheel_mask + 1); i++)
-        tile->ahead[i] = &tile->wheel[i & sim->wheel_mask];
-    start_sources(tile);
-    return true;
-}
-
-void release_tile(Tile *tile)
-{
-    void *owned[] = {
-        tile->buffers,        tile->to_endpoint,     tile->wheel,         tile->heads.items,
-        tile->ready.items,    tile->requests.items,  tile->routing.items, tile->granting.items,
-        tile->awake.items,    tile->backlogs,        tile->exchanges,     tile->link_flits,
-        tile->router_data,    tile->port_data,       tile->notices_sent,  tile->paces,
-        tile->input_arbiters, tile->output_arbiters, tile->records,       tile->ahead};
-    for (size_t i = 0; i < sizeof owned / sizeof owned[0]; i++)
-        free(owned[i]);
-    release_arena(tile);
-    free(tile->history);
 }

@@ -3,6 +3,7 @@
 
 #include "core/error.h"
 
+#include <string.h>
 #include <weft/hyperx.h>
 #include <weft/routing.h>
 #include <weft/run.h>
@@ -15,6 +16,7 @@ typedef struct Diary {
 } Diary;
 
 static unsigned long comparisons, differences;
+static bool spends_credits; /* the ideal router does not on a last channel, as all are here */
 
 static uint32_t flit_sent(const weft_routing *routing, weft_router *router, uint32_t in_port,
                           uint32_t out_port, uint64_t departure)
@@ -23,7 +25,7 @@ static uint32_t flit_sent(const weft_routing *routing, weft_router *router, uint
     (void)in_port;
     Diary *diary = (Diary *)router->port_data + out_port;
     diary->departures[departure]++;
-    diary->growth[router->now]++;
+    diary->growth[router->now] = (int8_t)(diary->growth[router->now] + spends_credits);
     return 0;
 }
 
@@ -85,15 +87,17 @@ static void the_history_agrees_with_the_hooks(void **state)
         "load=0.3",
         "load=0.6 speedup=3 output-speedup=2 buffer=100", /* backlogs far into the future */
         "load=0.3 crossbar-delay=40",
+        "load=0.2 router=ideal",
     };
     weft_error error;
     weft_context *context = weft_context_create();
     ASSERT_OK(weft_context_add(context, &diarist.about, &error));
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        weft_options *options = options_from(
-            "topology=hyperx:2,c=3 routing=diarist traffic=adversarial link-latency=20 threads=1 "
-            "warmup=0 cycles=%d no-drain=yes %s",
-            CYCLES - 1, cases[i]);
+        spends_credits = !strstr(cases[i], "ideal");
+        weft_options *options =
+            options_from("topology=hyperx:2,c=3 routing=diarist traffic=adversarial threads=1 "
+                         "warmup=0 cycles=%d no-drain=yes link-latency=%d %s",
+                         CYCLES - 1, spends_credits ? 20 : 1, cases[i]);
         weft_result *result;
         comparisons = differences = 0;
         ASSERT_OK(weft_run(context, options, NULL, &result, &error));

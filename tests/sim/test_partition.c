@@ -235,6 +235,18 @@ static void hundreds_of_tiles_with_long_links_change_nothing(void **state)
     sim_case_destroy(&test);
 }
 
+static void warming_the_tiles_of_a_large_network_changes_nothing(void **state)
+{
+    (void)state;
+    static const char *const routings[] = {"dor", "duato"};
+    for (size_t i = 0; i < COUNT_OF(routings); i++) {
+        SimCase test = sim_case_create(
+            options_from("topology=torus:14x14x14 routing=%s load=0.05", routings[i]));
+        assert_cut_changes_nothing(test.config, 45, routings[i]);
+        sim_case_destroy(&test);
+    }
+}
+
 static void a_graph_is_cut_along_its_long_links(void **state)
 {
     (void)state;
@@ -274,6 +286,7 @@ int main(void)
         cmocka_unit_test(replies_on_subnets_are_the_same_however_cut),
         cmocka_unit_test(vc_occupancy_is_the_same_however_cut),
         cmocka_unit_test(hundreds_of_tiles_with_long_links_change_nothing),
+        cmocka_unit_test(warming_the_tiles_of_a_large_network_changes_nothing),
         cmocka_unit_test(a_graph_is_cut_along_its_long_links),
         cmocka_unit_test(a_grid_is_cut_into_equal_blocks),
     };
