@@ -86,6 +86,19 @@ class Stored(WeftCase):
             self.assertLessEqual(keys_of(old), keys_of(new))
             self.assertEqual({key: new["config"][key] for key in old["config"]}, old["config"])
 
+    def test_sweeps_resume_from_all_their_points(self):
+        classes = ("--topology mesh:3x3 --load 0.1,0.2 --class a:priority=1,load=0.02"
+                   " --class b:priority=0 --warmup 50 --cycles 100")
+        for name, options in (("sweep-1.json", STORED / "sweep-1.json"),
+                              ("sweep-1-classes.json", classes)):
+            old = (STORED / name).read_text()
+            path = self.write(name, old)
+            self.assertIn("points from weft 0.1.0", self.weft(f"sweep {options} -o", path).stderr)
+            self.assertEqual(json.loads(path.read_text())["curves"][0]["points"],
+                             json.loads(old)["curves"][0]["points"])
+        self.write("other.json", old)
+        self.refused(f"sweep {classes} --priority none -o other.json", "another --priority")
+
     def test_a_fit_keeps_every_field(self):
         times = self.write("times", "".join(f"{i // 50 * 1000 + i % 50}\n" for i in range(5000)))
         self.assertLessEqual(keys_of(json.loads((STORED / "fit-1.json").read_text())),

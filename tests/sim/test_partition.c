@@ -242,7 +242,7 @@ static void warming_the_tiles_of_a_large_network_changes_nothing(void **state)
     for (size_t i = 0; i < COUNT_OF(routings); i++) {
         SimCase test = sim_case_create(
             options_from("topology=torus:14x14x14 routing=%s load=0.05", routings[i]));
-        assert_cut_changes_nothing(test.config, 45, routings[i]);
+        assert_cut_changes_nothing(test.config, 55, routings[i]);
         sim_case_destroy(&test);
     }
 }

@@ -28,17 +28,35 @@ static const char *first_difference(const json_t *saved, const json_t *config)
     return NULL;
 }
 
+/* Version 0.1.0 recorded the default --priority where classes overruled it; its points have the
+   one that they ran with. */
+static bool mend_priority(const json_t *saved, const Curves *curves)
+{
+    json_t *config = json_object_get(saved, "config");
+    if (!text_is(saved, "host.version", "0.1.0") || !json_object_get(config, "class") ||
+        !text_is(config, "priority", "none"))
+        return true;
+    const json_t *list = json_at(saved, "curves");
+    json_t *priority = json_object_get(curves->config, "priority");
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *points = json_at(json_array_get(list, i), "points");
+        json_t *ran = json_at(json_array_get(points, 0), "config.priority");
+        priority = ran ? ran : priority;
+    }
+    return !priority || json_object_set(config, "priority", priority) == 0;
+}
+
 static weft_status check_origin(const char *path, const json_t *saved, const Curves *curves,
                                 weft_error *error)
 {
     if (!text_is(saved, "format", "weft-sweep/1"))
         return BAD_INPUT(error, "%s exists and is not from this sweep; " ADVICE, path);
+    if (!mend_priority(saved, curves))
+        return NO_MEMORY(error);
     const char *option = first_difference(json_object_get(saved, "config"), curves->config);
     if (option)
         return BAD_INPUT(error, "%s is from a different sweep, with another --%s; " ADVICE, path,
                          option);
-    if (!text_is(saved, "host.version", weft_version()))
-        return BAD_INPUT(error, "%s is from another version of weft; " ADVICE, path);
     const char *changed = inputs_difference(curves->inputs, json_at(saved, "host.inputs"));
     if (changed)
         return BAD_INPUT(error, "%s is from a different sweep, for %s has changed since; " ADVICE,

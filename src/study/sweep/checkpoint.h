@@ -5,7 +5,7 @@
 #include "study/sweep/curves.h"
 
 /* Gives NULL if the file is missing or empty, and refuses one that is not from a sweep of these
-   curves and input files by this version. */
+   curves and input files. */
 weft_status checkpoint_load(const char *path, const Curves *curves, json_t **saved,
                             weft_error *error);
 

@@ -8,6 +8,7 @@
 #include "study/sweep/prediction.h"
 
 #include <math.h>
+#include <string.h>
 #include <weft/run.h>
 
 /* The plans ask for the same loads as before, so they are simply played again. */
@@ -39,6 +40,12 @@ weft_status sweep_open(const weft_context *context, const weft_options *options,
     json_t *saved;
     TRY(checkpoint_load(checkpoint, &sweep->curves, &saved, error));
     weft_status status = resume(sweep, saved, error);
+    const char *version = json_string_value(json_at(saved, "host.version"));
+    if (sweep->resumed && version && strcmp(version, weft_version()) != 0)
+        monitor_warn(monitor,
+                     "%s keeps points from weft %.20s, which this version may compute "
+                     "differently; remove it to run them again",
+                     checkpoint, version);
     json_decref(saved);
     return status;
 }
