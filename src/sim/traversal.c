@@ -197,7 +197,8 @@ HOT uint64_t leave_buffer(const Crossing *crossing, InputVc *vc, OutputVc *outpu
 /* Whether the VC has another flit and a credit for it. */
 HOT bool spend_flit(InputVc *vc, OutputVc *output)
 {
-    return (--vc->flits != 0) & (--output->credits != 0);
+    bool has_flit = --vc->flits != 0, has_credit = --output->credits != 0;
+    return has_flit & has_credit;
 }
 
 HOT void move_in_turn(const Crossing *crossing, InputVc **winner, InputVc **end)
