@@ -159,7 +159,8 @@ static bool equip_worker(Sim *sim, Worker *worker)
                                     calloc(sim->partition.tiles, sizeof(Slot))},
                        .winners.items = malloc(vcs * sizeof(InputVc *)),
                        .granted.items = malloc(vcs * sizeof(InputVc *)),
-                       .offers = malloc(vcs * sizeof(InputVc *)),
+                       .heads = malloc(vcs * sizeof(InputVc *)),
+                       .clashes = malloc(vcs * sizeof(Clash)),
                        .refilled = malloc(vcs * sizeof(OutputVc *)),
                        .speculating.items = malloc(bids * sizeof(Request)),
                        .bidders = malloc(vcs * sizeof(Bidder)),
@@ -172,32 +173,19 @@ static bool equip_worker(Sim *sim, Worker *worker)
                                             sizeof(uint64_t))};
     forget_measured(worker);
     return worker->outboxes[0] && worker->outboxes[1] && worker->winners.items &&
-           worker->granted.items && worker->offers && worker->refilled &&
+           worker->granted.items && worker->heads && worker->clashes && worker->refilled &&
            worker->speculating.items && worker->bidders && worker->bids && worker->bid_offers &&
            worker->bid_matches && worker->group_starts && worker->marks && worker->histograms;
 }
 
 static void release_worker(Worker *worker)
 {
-    void *owned[] = {worker->outboxes[0],
-                     worker->outboxes[1],
-                     worker->winners.items,
-                     worker->granted.items,
-                     worker->offers,
-                     worker->refilled,
-                     worker->speculating.items,
-                     worker->bidders,
-                     worker->bids,
-                     worker->bid_offers,
-                     worker->bid_matches,
-                     worker->group_starts,
-                     worker->marks,
-                     worker->histograms,
-                     worker->turns,
-                     worker->ordered,
-                     worker->bins,
-                     worker->deliveries,
-                     worker->steps};
+    void *owned[] = {
+        worker->outboxes[0],  worker->outboxes[1], worker->winners.items, worker->granted.items,
+        worker->heads,        worker->clashes,     worker->refilled,      worker->speculating.items,
+        worker->bidders,      worker->bids,        worker->bid_offers,    worker->bid_matches,
+        worker->group_starts, worker->marks,       worker->histograms,    worker->turns,
+        worker->ordered,      worker->bins,        worker->deliveries,    worker->steps};
     for (size_t i = 0; i < COUNT_OF(owned); i++)
         free(owned[i]);
     pool_release(&worker->pool);

@@ -150,6 +150,11 @@ typedef struct Bidder {
     uint16_t number;
 } Bidder;
 
+/* The claims of two bids for one port of the plain switch allocator. */
+typedef struct Clash {
+    uint32_t earlier, later;
+} Clash;
+
 /* A bid for the general switch allocator. */
 typedef struct Bid {
     InputVc *vc;
@@ -180,7 +185,8 @@ typedef struct Worker {
     bool failed;
 
     VcList winners, granted;
-    InputVc **offers;
+    InputVc **heads;
+    Clash *clashes;
     OutputVc **refilled;
     RequestList speculating;
     Bidder *bidders;

@@ -29,43 +29,58 @@ HOT Port *port_at(const InputVc *vc, Side side, uintptr_t block_mask)
     return port_of(side == AT_INPUT ? (const void *)vc : (const void *)output_of(vc), block_mask);
 }
 
-/* Leaves one bid a port in `winners` and returns how many. The others join `*losers`.
-   Who is second at a port cannot be predicted, so neither loop branches on it. */
-HOT size_t arbitrate(Tile *tile, Side side, InputVc **bids, size_t count, InputVc **winners,
-                     InputVc ***losers)
+/* Lists each bid that finds an earlier one at its port. Which do cannot be predicted, so the loop
+   does not branch on it. */
+HOT size_t find_clashes(Tile *tile, Side side, InputVc *const *bids, uint32_t count, size_t base)
 {
     const uintptr_t block_mask = tile->sim->block_mask;
-    const uint32_t base = open_claims(tile, count);
-    InputVc **latecomers = *losers;
-    size_t firsts = 0;
-    for (size_t i = 0; i < count; i++) {
-        InputVc *vc = bids[i];
-        Port *port = port_at(vc, side, block_mask);
-        uint32_t claim = port->claim;
-        winners[firsts] = latecomers[i - firsts] = vc;
-        port->claim = claim < base ? base + (uint32_t)firsts : claim;
-        firsts += claim < base;
+    Clash *clashes = tile->worker->clashes;
+    size_t found = 0;
+    for (size_t claim = base, end = claim + count; claim < end; claim++) {
+        Port *port = port_at(bids[claim - base], side, block_mask);
+        uint32_t earlier = port->claim;
+        clashes[found].earlier = earlier;
+        clashes[found].later = port->claim = (uint32_t)claim;
+        found += earlier >= base;
     }
-    *losers += count - firsts;
-    for (InputVc **late = latecomers; late < *losers; late++) {
-        const Port *port = port_at(*late, side, block_mask);
-        InputVc **place = &winners[port->claim - base], *first = *place;
-        ptrdiff_t swap = ((char *)*late - (char *)first) &
-                         -(ptrdiff_t)outranks(*late, first, side, port, block_mask);
-        *place = (InputVc *)((char *)first + swap);
-        *late = (InputVc *)((char *)*late - swap);
+    return found;
+}
+
+/* Leaves one bid a port at the front of the list, with the losers behind, and returns how many. */
+HOT uint32_t arbitrate(Tile *tile, Side side, InputVc **bids, uint32_t count)
+{
+    const uintptr_t block_mask = tile->sim->block_mask;
+    const size_t base = open_claims(tile, count);
+    const Clash *first = tile->worker->clashes;
+    InputVc **end = bids + count;
+    /* Going backwards, all bids after a clash's later one are settled and free to move. */
+    for (const Clash *clash = first + find_clashes(tile, side, bids, count, base);
+         clash-- > first;) {
+        InputVc **earlier = &bids[clash->earlier - base], **later = &bids[clash->later - base];
+        InputVc *vc = *later, *rival = *earlier;
+        bool wins = outranks(vc, rival, side, port_at(vc, side, block_mask), block_mask);
+        ptrdiff_t swap = ((char *)vc - (char *)rival) & -(ptrdiff_t)wins;
+        *earlier = (InputVc *)((char *)rival + swap);
+        *later = *--end;
+        *end = (InputVc *)((char *)vc - swap);
     }
-    return firsts;
+    return (uint32_t)(end - bids);
+}
+
+/* The first `count` that are ready have won. */
+HOT void take_winners(Tile *tile, size_t count)
+{
+    VcList *ready = &tile->ready, *winners = &tile->worker->winners;
+    winners->count = count;
+    ready->count -= count;
+    memcpy((void *)winners->items, (void *)ready->items, count * sizeof(InputVc *));
+    memmove((void *)ready->items, (void *)(ready->items + count), ready->count * sizeof(InputVc *));
 }
 
 HOT void allocate(Tile *tile, Side first, Side second)
 {
-    Worker *worker = tile->worker;
-    InputVc **ready = tile->ready.items, **losers = ready;
-    size_t offers = arbitrate(tile, first, ready, tile->ready.count, worker->offers, &losers);
-    worker->winners.count =
-        arbitrate(tile, second, worker->offers, offers, worker->winners.items, &losers);
-    tile->ready.count = (size_t)(losers - ready);
+    uint32_t offers = arbitrate(tile, first, tile->ready.items, (uint32_t)tile->ready.count);
+    take_winners(tile, arbitrate(tile, second, tile->ready.items, offers));
 }
 
 /* The round robins move on as the winners cross the switch. */
@@ -79,8 +94,5 @@ void allocate_switch_plain(Tile *tile)
 
 void share_channels(Tile *tile)
 {
-    VcList *winners = &tile->worker->winners;
-    InputVc **ready = tile->ready.items, **losers = ready;
-    winners->count = arbitrate(tile, AT_CHANNEL, ready, tile->ready.count, winners->items, &losers);
-    tile->ready.count = (size_t)(losers - ready);
+    take_winners(tile, arbitrate(tile, AT_CHANNEL, tile->ready.items, (uint32_t)tile->ready.count));
 }

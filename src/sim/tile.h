@@ -222,9 +222,8 @@ HOT unsigned rank16(uint16_t last, unsigned index)
 /* The first VC of a mask, which is not empty, after `last`, going round. */
 HOT unsigned next_vc_after(uint32_t mask, unsigned last)
 {
-    uint64_t twice = (uint64_t)mask << WEFT_MAX_VCS | mask;
-    uint64_t after = (UINT64_MAX << 1) << (last < WEFT_MAX_VCS ? last : WEFT_MAX_VCS - 1);
-    return (unsigned)__builtin_ctzll(twice & after) % WEFT_MAX_VCS;
+    uint32_t after = mask & (UINT32_MAX << 1) << (last < WEFT_MAX_VCS ? last : WEFT_MAX_VCS - 1);
+    return (unsigned)__builtin_ctz(after ? after : mask);
 }
 
 #endif

@@ -246,7 +246,7 @@ HOT InputVc **move_alike(const Crossing *crossing, InputVc **movers, InputVc **e
 
 HOT void move_sorted(const Crossing *crossing, InputVc **winners, InputVc **end)
 {
-    InputVc **heads = crossing->worker->offers, **bodies = winners;
+    InputVc **heads = crossing->worker->heads, **bodies = winners;
     size_t count = (size_t)(end - winners), head_count = 0;
     for (size_t i = 0; i < count; i++) {
         InputVc *vc = heads[head_count] = bodies[i - head_count] = winners[i];
@@ -258,24 +258,30 @@ HOT void move_sorted(const Crossing *crossing, InputVc **winners, InputVc **end)
         finish_packet(crossing, *tail, crossing->flits_ready);
 }
 
-HOT void move_each(Tile *tile, bool last_step, Variant variant)
+/* Out of line, or the compiler keeps the parts of these sums in registers that the loops need. */
+__attribute__((noinline)) static Crossing open_crossing(Tile *tile, bool last_step)
 {
     const Sim *sim = tile->sim;
     uint32_t crossbar = sim->config.router.crossbar_delay;
     uint64_t granted = tile->now + sim->switch_delay - 1;
     uint64_t crossed = granted + crossbar - (crossbar > 0 && !last_step);
-    const Crossing crossing = {.tile = tile,
-                               .worker = tile->worker,
-                               .blocks = tile->blocks,
-                               .block_mask = sim->block_mask,
-                               .flits_ready = crossed,
-                               .credits_ready = granted,
-                               .flits_ahead = tile->ahead + (crossed & sim->wheel_mask),
-                               .credits_ahead = tile->ahead + (granted & sim->wheel_mask),
-                               .variant = variant};
+    return (Crossing){.tile = tile,
+                      .worker = tile->worker,
+                      .blocks = tile->blocks,
+                      .block_mask = sim->block_mask,
+                      .flits_ready = crossed,
+                      .credits_ready = granted,
+                      .flits_ahead = tile->ahead + (crossed & sim->wheel_mask),
+                      .credits_ahead = tile->ahead + (granted & sim->wheel_mask)};
+}
+
+HOT void move_each(Tile *tile, bool last_step, Variant variant)
+{
+    Crossing crossing = open_crossing(tile, last_step);
+    crossing.variant = variant;
     InputVc **winners = tile->worker->winners.items, **end = winners + tile->worker->winners.count;
     if (RARELY(tile->history))
-        log_moves(tile, winners, (size_t)(end - winners), crossed);
+        log_moves(tile, winners, (size_t)(end - winners), crossing.flits_ready);
     if (variant & SORTED)
         move_sorted(&crossing, winners, end);
     else
