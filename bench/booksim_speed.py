@@ -3,8 +3,8 @@
 
     BOOKSIM=path/to/booksim bench/booksim_speed.py [--rounds N] [WORKLOAD...]
 
-Rounds are interleaved and the least CPU time counts. Peak memory comes from GNU time. The exit
-status is 1 if the two programs did not do the same work.
+Rounds are interleaved, and the speed-up is given by mean CPU time and by the least. Peak memory
+comes from GNU time. The exit status is 1 if the two programs did not do the same work.
 """
 
 import argparse
@@ -22,7 +22,7 @@ from booksim_common import CLOSING_BLOCK, ROOT, booksim_command, figures_in, wef
 WORKLOADS = ROOT / "bench" / "workloads"
 STABLE = ["mesh8", "torus16_long", "mesh32", "dragonfly1056_ugal", "mesh32_lowload"]
 SATURATED = ["mesh8_saturated", "dragonfly72_saturated"]
-WEFT_RUNS_A_ROUND = 3  # they are short, so one interruption is a large share of each
+WEFT_RUNS_A_ROUND = 10  # they are short, so it takes many to meet as much noise as BookSim does
 
 # The programs draw different random numbers, and the lightest workload measures 1,000 packets.
 SAME_WORK = {"Time taken": 0.05, "Accepted flit rate": 0.10, "Hops": 0.05}
@@ -99,20 +99,22 @@ def main() -> int:
         parser.error("GNU time is needed (Debian's package `time`)")
     booksim_command()
 
-    print("| Workload | BookSim, s | weft, s | Speed-up | BookSim, MiB | weft, MiB |")
-    print("|---|--:|--:|--:|--:|--:|")
+    print("| Workload | BookSim, s | weft, s | Speed-up | By least times | BookSim, MiB "
+          "| weft, MiB |\n|---|--:|--:|--:|--:|--:|--:|")
     ratios, problems = {}, []
     for name in arguments.workloads:
         booksim, weft = race(name, arguments.rounds)
-        ratios[name] = min(booksim.seconds) / min(weft.seconds)
+        theirs, ours = statistics.mean(booksim.seconds), statistics.mean(weft.seconds)
+        ratios[name] = (theirs / ours, min(booksim.seconds) / min(weft.seconds))
         problems += differences(name, booksim, weft)
-        print(f"| {name} | {min(booksim.seconds):.2f} | {min(weft.seconds):.4f} "
-              f"| {ratios[name]:.0f} | {booksim.mebibytes:.1f} | {weft.mebibytes:.1f} |",
+        print(f"| {name} | {theirs:.2f} | {ours:.4f} | {ratios[name][0]:.0f} "
+              f"| {ratios[name][1]:.0f} | {booksim.mebibytes:.1f} | {weft.mebibytes:.1f} |",
               flush=True)
     stable = [ratios[name] for name in STABLE if name in ratios]
     if stable:
-        print(f"\nGeometric mean of the {len(stable)} below saturation: "
-              f"{statistics.geometric_mean(stable):.0f}")
+        by_mean, by_least = (statistics.geometric_mean(column) for column in zip(*stable))
+        print(f"\nGeometric mean of the {len(stable)} below saturation: {by_mean:.0f}, "
+              f"or by least times {by_least:.0f}")
     print("\n".join(problems) or "Both programs did the same work.")
     return 1 if problems else 0
 

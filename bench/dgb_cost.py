@@ -2,6 +2,7 @@
 """DGB's CPU time a flit-hop as a multiple of UGAL's, and its memory on a large dragonfly."""
 
 import resource
+from statistics import mean
 
 from timing import for_cycles, run
 
@@ -12,7 +13,7 @@ CASES = (
     ("hyperx:16,c=16 --link-latency 50 --packet-size 1 --load 0.4", 6000),
 )
 LARGE = "dragonfly:p=8 --packet-size 1 --load 0.2"
-ROUNDS = 3
+ROUNDS = 9
 
 
 def cost(case: str, cycles: int, routing: str) -> float:
@@ -21,13 +22,16 @@ def cost(case: str, cycles: int, routing: str) -> float:
 
 
 def main() -> None:
+    print("| Network and load | UGAL, ns | DGB, ns | Ratio | By least times |\n"
+          "|---|--:|--:|--:|--:|")
     for case, cycles in CASES:
-        rounds = [[cost(case, cycles, name) for name in ("ugal", "dgb")] for _ in range(ROUNDS)]
-        ugal, dgb = (min(times[i] for times in rounds) for i in (0, 1))
-        print(f"{case}: UGAL {ugal:.0f} ns, DGB {dgb:.0f} ns, ratio {dgb / ugal:.2f}", flush=True)
+        ugal, dgb = zip(*([cost(case, cycles, name) for name in ("ugal", "dgb")]
+                          for _ in range(ROUNDS)))
+        print(f"| `{case}` | {mean(ugal):.0f} | {mean(dgb):.0f} | {mean(dgb) / mean(ugal):.2f} "
+              f"| {min(dgb) / min(ugal):.2f} |", flush=True)
     cost(LARGE, 2000, "dgb")
     largest = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-    print(f"{LARGE}: DGB takes {largest / 1024:.0f} MiB")
+    print(f"\n{LARGE}: DGB takes {largest / 1024:.0f} MiB")
 
 
 if __name__ == "__main__":

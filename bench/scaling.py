@@ -10,6 +10,7 @@ import re
 import sys
 from operator import attrgetter
 from pathlib import Path
+from statistics import mean
 from typing import Sequence
 
 from timing import Run, for_cycles, run, weft
@@ -33,18 +34,20 @@ def fastest(*contenders: tuple[str, Sequence[str]]) -> list[Run]:
 
 def large() -> None:
     print("| Network | Endpoints | Set-up, s | Run, s | MiB | ns a flit-hop | Small network, ns "
-          "| Ratio |\n|---|--:|--:|--:|--:|--:|--:|--:|")
+          "| Ratio | To its least time |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|")
     for network, small, traffic, small_cycles in (
             ("dragonfly:p=23,a=46,h=23", "dragonfly:p=4,a=8,h=4", UGAL, 20000),
             ("torus:100x100x100", "torus:10x10x10", "--load 0.01", 200000)):
         traffic += " --threads 1"
         set_up = run(f"--topology {network} {traffic} {for_cycles(1)}")
+        small_run = f"--topology {small} {traffic} {for_cycles(small_cycles)}"
+        base = [run(small_run).nanoseconds_a_hop for _ in range(ROUNDS)]
         whole = run(f"--topology {network} {traffic} {for_cycles(500)}", [*WEIGH, weft()])
-        base = fastest((f"--topology {small} {traffic} {for_cycles(small_cycles)}", ()))[0]
+        base += [run(small_run).nanoseconds_a_hop for _ in range(ROUNDS)]
+        cost = whole.nanoseconds_a_hop
         print(f"| `{network}` | {whole.result['endpoints']:,} | {set_up.seconds:.1f} "
-              f"| {whole.seconds:.0f} | {mebibytes(whole):.0f} | {whole.nanoseconds_a_hop:.0f} "
-              f"| {base.nanoseconds_a_hop:.0f} "
-              f"| {whole.nanoseconds_a_hop / base.nanoseconds_a_hop:.2f} |", flush=True)
+              f"| {whole.seconds:.0f} | {mebibytes(whole):.0f} | {cost:.0f} | {mean(base):.0f} "
+              f"| {cost / mean(base):.2f} | {cost / min(base):.2f} |", flush=True)
 
 
 def threads() -> None:

@@ -100,7 +100,7 @@ static double learn(const weft_routing *routing, weft_router *router, const weft
 
 static double rounded(double value)
 {
-    return (double)(int64_t)(value < 0 ? value - 0.5 : value + 0.5);
+    return (double)(int64_t)(value + __builtin_copysign(0.5, value));
 }
 
 /* Tells apart detours that share their first port. */

@@ -53,8 +53,11 @@ static inline uint32_t port_in_flight(const weft_routing *routing, const weft_ro
 static inline Reading reading_at(const weft_routing *routing, const weft_router *router,
                                  uint32_t port, uint32_t occupancy, uint32_t age)
 {
-    uint32_t flying = occupancy ? port_in_flight(routing, router, port, age) : 0;
-    return (Reading){occupancy, occupancy > flying ? occupancy - flying : 0};
+    if (occupancy == 0)
+        return (Reading){0};
+    uint32_t flying = port_in_flight(routing, router, port, age);
+    /* Whether there is a queue cannot be predicted, so this does not branch on it. */
+    return (Reading){occupancy, (occupancy - flying) & -(uint32_t)(occupancy > flying)};
 }
 
 static inline Reading read_port(const weft_routing *routing, const weft_router *router,
