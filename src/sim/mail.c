@@ -60,10 +60,9 @@ void mail_destroy(Sim *sim)
 /* Moves chunks from a bag to a message while they fit. False if some are left. */
 static bool pack_bag(Sim *sim, Bag *bag, Label label, char *message, size_t *size)
 {
-    while (bag->end) {
+    for (Span span = bag_peek(bag); span.chunk; span = bag_peek(bag)) {
         if (*size + sizeof label + CHUNK_ROOM > sim->mail->stride)
             return false;
-        Span span = bag_peek(bag);
         label.bytes = (uint16_t)(span.end - span.begin);
         memcpy(message + *size, &label, sizeof label);
         memcpy(message + *size + sizeof label, span.begin, label.bytes);

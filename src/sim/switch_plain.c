@@ -54,8 +54,8 @@ HOT uint32_t arbitrate(Tile *tile, Side side, InputVc **bids, uint32_t count)
     const Clash *first = tile->worker->clashes;
     InputVc **end = bids + count;
     /* Going backwards, all bids after a clash's later one are settled and free to move. */
-    for (const Clash *clash = first + find_clashes(tile, side, bids, count, base);
-         clash-- > first;) {
+    for (const Clash *clash = first + find_clashes(tile, side, bids, count, base); clash > first;) {
+        clash--;
         InputVc **earlier = &bids[clash->earlier - base], **later = &bids[clash->later - base];
         InputVc *vc = *later, *rival = *earlier;
         bool wins = outranks(vc, rival, side, port_at(vc, side, block_mask), block_mask);

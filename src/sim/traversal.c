@@ -31,8 +31,9 @@ typedef struct Wire {
     Slot **ahead;
 } Wire;
 
-/* Fills in the next event of a bag, but leaves it to the caller to keep it. */
-HOT Bag *prepare(const Crossing *crossing, Wire wire, EventKind kind, size_t size, uint32_t target)
+/* Like post_event, with only the checks that the variant needs. */
+HOT void *send_event(const Crossing *crossing, Wire wire, EventKind kind, size_t size,
+                     uint32_t target)
 {
     Tile *tile = crossing->tile;
     uint64_t due = wire.departure + wire.delay;
@@ -47,21 +48,19 @@ HOT Bag *prepare(const Crossing *crossing, Wire wire, EventKind kind, size_t siz
     }
     if (crossing->variant & CUT && wire.tile != THIS_TILE)
         slot = &crossing->worker->outbox[wire.tile];
-    Bag *bag = &slot->bags[kind];
-    if (RARELY(bag->next == bag->end))
-        bag_grow(&crossing->worker->pool, bag, size);
-    ((Signal *)bag->next)->target = target;
+    Signal *signal = bag_push(&crossing->worker->pool, &slot->bags[kind], size);
+    signal->target = target;
     if (crossing->variant & (CUT | PACED))
-        ((Signal *)bag->next)->due = (uint32_t)due;
-    return bag;
+        signal->due = (uint32_t)due;
+    return signal;
 }
 
-HOT Bag *prepare_flit(const Crossing *crossing, const OutputVc *output, uint64_t departure,
-                      EventKind kind, size_t size)
+HOT void *send_flit(const Crossing *crossing, const OutputVc *output, uint64_t departure,
+                    EventKind kind, size_t size)
 {
     const Port *port = port_of(output, crossing->block_mask);
     Wire wire = {port->downstream_tile, port->flit_delay, departure, crossing->flits_ahead};
-    return prepare(crossing, wire, kind, size, partner_id(output, port->to_downstream));
+    return send_event(crossing, wire, kind, size, partner_id(output, port->to_downstream));
 }
 
 /* The credits of one step share a message, and one message leaves in a cycle. */
@@ -97,8 +96,7 @@ HOT void return_credit(const Crossing *crossing, const InputVc *vc, uint32_t hel
         wire.departure =
             pace_credit(&tile->paces[block_index(tile, port)], wire.departure, tile->step) +
             held_back;
-    prepare(crossing, wire, EVENT_CREDIT, sizeof(Signal), partner_id(vc, port->to_upstream))
-        ->next += sizeof(Signal);
+    send_event(crossing, wire, EVENT_CREDIT, sizeof(Signal), partner_id(vc, port->to_upstream));
 }
 
 void post_delivery(Tile *tile, const Port *port, const Record *record, uint64_t due)
@@ -142,23 +140,20 @@ HOT void send_head(const Crossing *crossing, InputVc *vc, uint64_t departure)
     vc->unsent = packet->flits;
     if (output->leads != TO_ROUTER) {
         eject_head(tile, packet, output, departure);
-        prepare_flit(crossing, output, departure, EVENT_CREDIT, sizeof(Signal))->next +=
-            sizeof(Signal);
+        send_flit(crossing, output, departure, EVENT_CREDIT, sizeof(Signal));
         return;
     }
     size_t size = tile->sim->record_size;
-    Bag *bag = prepare_flit(crossing, output, departure, EVENT_HEAD, size);
-    weft_packet *copy = &((Parcel *)bag->next)->packet;
-    bag->next += size;
-    copy_packet(copy, packet, size);
-    copy->hops = (uint16_t)(packet->hops + (packet->hops < UINT16_MAX));
+    Parcel *parcel = send_flit(crossing, output, departure, EVENT_HEAD, size);
+    copy_packet(&parcel->packet, packet, size);
+    parcel->packet.hops = (uint16_t)(packet->hops + (packet->hops < UINT16_MAX));
 }
 
 HOT void send_body(const Crossing *crossing, const OutputVc *output, uint64_t departure)
 {
     EventKind kind = output->leads == TO_ROUTER ? EVENT_BODY : EVENT_CREDIT;
     crossing->worker->departures[output->leads] += departure;
-    prepare_flit(crossing, output, departure, kind, sizeof(Signal))->next += sizeof(Signal);
+    send_flit(crossing, output, departure, kind, sizeof(Signal));
 }
 
 HOT void finish_packet(const Crossing *crossing, InputVc *vc, uint64_t departure)
