@@ -8,6 +8,9 @@
 /* Fills in what follows from sim->config alone. */
 void derive_rules(Sim *sim);
 
+/* Whether a credit may skip the wire, once the links are known. */
+bool credits_can_come_early(const Sim *sim);
+
 /* What wiring finds out about the links. */
 typedef struct LinkSurvey {
     uint64_t longest_delay;
@@ -24,5 +27,9 @@ bool wire_tile(Tile *tile, LinkSurvey *survey);
 /* Adds what depends on the survey of all tiles: the wheel, the lists and the optional state. */
 bool equip_tile(Tile *tile);
 void release_tile(Tile *tile);
+
+/* Gives a worker scratch space for the largest tile. */
+bool equip_worker(Sim *sim, Worker *worker);
+void release_worker(Worker *worker);
 
 #endif

@@ -102,7 +102,7 @@ typedef enum EventKind {
 /* Every event starts with this. None holds a pointer, so any can go to another process. */
 typedef struct Signal {
     uint32_t target;
-    uint32_t due; /* the low bits of its cycle */
+    uint32_t due; /* the low bits of its cycle; may be unset in the wheel, whose slot tells it */
 } Signal;
 
 /* The routing's bytes follow the packet, and then the tag if there is one. */

@@ -1,5 +1,6 @@
-/* A tile's wheel, lists and optional state. */
+/* The memory that tiles and workers run with: wheels, lists and optional state. */
 #include "core/error.h"
+#include "sim/arena.h"
 #include "sim/build.h"
 #include "sim/history.h"
 #include "sim/stages.h"
@@ -109,4 +110,53 @@ void release_tile(Tile *tile)
                      tile->records,       tile->ahead,          tile->history};
     for (size_t i = 0; i < COUNT_OF(owned); i++)
         free(owned[i]);
+}
+
+bool equip_worker(Sim *sim, Worker *worker)
+{
+    size_t vcs = 0, slots = 1, marks = 1;
+    for (uint32_t i = 0; i < sim->tile_count; i++) {
+        vcs = later_of(vcs, (size_t)sim->tiles[i].block_count * sim->config.router.vcs);
+        marks = later_of(marks, mark_words(&sim->tiles[i]));
+        slots = later_of(slots, sim->tiles[i].slots + 1);
+    }
+    const size_t buckets = (size_t)sim->config.class_count * SIM_LATENCY_BUCKETS;
+    const size_t bids = sim->general_switch ? vcs : 0;
+    bool ok = true;
+    *worker = (Worker){.pool.depot = &sim->depot};
+    worker->outboxes[0] = array_for(sim->partition.tiles, sizeof(Slot), true, &ok);
+    worker->outboxes[1] = array_for(sim->partition.tiles, sizeof(Slot), true, &ok);
+    worker->winners.items = list_for(vcs, sizeof(InputVc *), true, &ok);
+    worker->granted.items = list_for(vcs, sizeof(InputVc *), true, &ok);
+    worker->winning_heads = list_for(vcs, sizeof(InputVc *), true, &ok);
+    worker->clashes = list_for(vcs, sizeof(Clash), true, &ok);
+    worker->refilled = list_for(vcs, sizeof(OutputVc *), true, &ok);
+    worker->bidders = list_for(vcs, sizeof(Bidder), true, &ok);
+    worker->speculating.items = list_for(bids, sizeof(Request), true, &ok);
+    worker->bids = list_for(bids, sizeof(Bid), true, &ok);
+    worker->bid_offers = list_for(bids, sizeof(Bid), true, &ok);
+    worker->bid_matches = list_for(bids, sizeof(Bid), true, &ok);
+    worker->group_starts = array_for(slots, sizeof(uint32_t), true, &ok);
+    worker->marks = array_for(marks, sizeof(uint64_t), true, &ok);
+    worker->histograms = array_for(buckets, sizeof(uint64_t), true, &ok);
+    forget_measured(worker);
+    return ok;
+}
+
+void release_worker(Worker *worker)
+{
+    void *owned[] = {worker->outboxes[0],   worker->outboxes[1],
+                     worker->winners.items, worker->granted.items,
+                     worker->winning_heads, worker->clashes,
+                     worker->refilled,      worker->speculating.items,
+                     worker->bidders,       worker->bids,
+                     worker->bid_offers,    worker->bid_matches,
+                     worker->group_starts,  worker->marks,
+                     worker->histograms,    worker->turns,
+                     worker->ordered,       worker->bins,
+                     worker->deliveries,    worker->steps};
+    for (size_t i = 0; i < COUNT_OF(owned); i++)
+        free(owned[i]);
+    pool_release(&worker->pool);
+    arena_release(worker->arena);
 }

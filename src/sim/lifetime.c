@@ -1,6 +1,5 @@
 /* Sizing, making and releasing a simulation. */
 #include "core/error.h"
-#include "sim/arena.h"
 #include "sim/build.h"
 #include "sim/history.h"
 #include "sim/mail.h"
@@ -113,14 +112,17 @@ static uint32_t window_length(const Sim *sim, uint64_t shortest_cut)
         window = earlier_of(window, sim->switch_delay);
     if (sim->config.routing->notice_delay)
         window = earlier_of(window, sim->config.routing->notice_delay);
+    if (sim->config.routing->snapshot_period)
+        window = earlier_of(window, sim->config.routing->snapshot_period);
     return (uint32_t)window;
 }
 
 static Warming warming_of(const Sim *sim)
 {
     enum { CACHED_BYTES = 2 << 20 };
-    double bytes = (double)sim->topology->routers * sim->config.subnets * sim->radix.value *
-                   (double)sim->block_size;
+    size_t bytes = 0;
+    for (uint32_t i = 0; i < sim->tile_count; i++)
+        bytes += sim->tiles[i].block_count * sim->block_size;
     if (sim->partition.tiles > 1 && sim->window_length >= LONG_WINDOW)
         return WARM_CYCLES;
     return sim->partition.tiles > 1 && bytes > CACHED_BYTES ? WARM_WINDOWS : WARM_NOTHING;
@@ -139,57 +141,11 @@ static void apply_survey(Sim *sim, LinkSurvey survey)
     sim->longest_delay =
         (uint32_t)survey.longest_delay + sim->switch_delay + sim->config.router.crossbar_delay;
     sim->paced |= sim->slow_links || sim->longest_delay >= LARGEST_WHEEL;
+    sim->early_credits = credits_can_come_early(sim);
     uint32_t reach = sim->longest_delay + (sim->paced ? BACKLOG_ALLOWANCE : 0);
     if (sim->config.routing->hooks.notice_received)
         reach *= 2;
     sim->wheel_mask = wheel_mask_for(reach);
-}
-
-static bool equip_worker(Sim *sim, Worker *worker)
-{
-    size_t vcs = 1, slots = 1, marks = 1;
-    for (uint32_t i = 0; i < sim->tile_count; i++) {
-        vcs = later_of(vcs, (size_t)sim->tiles[i].block_count * sim->config.router.vcs + 1);
-        marks = later_of(marks, mark_words(&sim->tiles[i]));
-        slots = later_of(slots, sim->tiles[i].slots + 1);
-    }
-    size_t bids = sim->general_switch ? vcs : 1;
-    *worker = (Worker){.pool.depot = &sim->depot,
-                       .outboxes = {calloc(sim->partition.tiles, sizeof(Slot)),
-                                    calloc(sim->partition.tiles, sizeof(Slot))},
-                       .winners.items = malloc(vcs * sizeof(InputVc *)),
-                       .granted.items = malloc(vcs * sizeof(InputVc *)),
-                       .heads = malloc(vcs * sizeof(InputVc *)),
-                       .clashes = malloc(vcs * sizeof(Clash)),
-                       .refilled = malloc(vcs * sizeof(OutputVc *)),
-                       .speculating.items = malloc(bids * sizeof(Request)),
-                       .bidders = malloc(vcs * sizeof(Bidder)),
-                       .bids = malloc(bids * sizeof(Bid)),
-                       .bid_offers = malloc(bids * sizeof(Bid)),
-                       .bid_matches = malloc(bids * sizeof(Bid)),
-                       .group_starts = calloc(slots, sizeof(uint32_t)),
-                       .marks = calloc(marks, sizeof(uint64_t)),
-                       .histograms = calloc((size_t)sim->config.class_count * SIM_LATENCY_BUCKETS,
-                                            sizeof(uint64_t))};
-    forget_measured(worker);
-    return worker->outboxes[0] && worker->outboxes[1] && worker->winners.items &&
-           worker->granted.items && worker->heads && worker->clashes && worker->refilled &&
-           worker->speculating.items && worker->bidders && worker->bids && worker->bid_offers &&
-           worker->bid_matches && worker->group_starts && worker->marks && worker->histograms;
-}
-
-static void release_worker(Worker *worker)
-{
-    void *owned[] = {
-        worker->outboxes[0],  worker->outboxes[1], worker->winners.items, worker->granted.items,
-        worker->heads,        worker->clashes,     worker->refilled,      worker->speculating.items,
-        worker->bidders,      worker->bids,        worker->bid_offers,    worker->bid_matches,
-        worker->group_starts, worker->marks,       worker->histograms,    worker->turns,
-        worker->ordered,      worker->bins,        worker->deliveries,    worker->steps};
-    for (size_t i = 0; i < COUNT_OF(owned); i++)
-        free(owned[i]);
-    pool_release(&worker->pool);
-    arena_release(worker->arena);
 }
 
 static bool equip(Sim *sim, uint32_t threads)
@@ -278,7 +234,5 @@ SimHost sim_host(Sim *sim)
     uint64_t bytes = sim->bytes_sent;
     ranks_reduce(sim, &bytes, 1, WEFT_SUM);
     uint32_t window = sim->partition.tiles > 1 ? sim->window_length : 0;
-    if (window && sim->config.routing->snapshot_period)
-        window = (uint32_t)earlier_of(window, sim->config.routing->snapshot_period);
     return (SimHost){sim->worker_count, sim->partition.tiles, window, bytes};
 }

@@ -71,13 +71,6 @@ static void derive_routing(Sim *sim)
     sim->orders_moves = sim->ordered && (hooks->flit_sent || hooks->tail_left);
 }
 
-static bool sees_routers(const weft_routing *routing)
-{
-    const weft_routing_hooks none = {0};
-    return routing->descriptor->plan || routing->descriptor->choose ||
-           memcmp(&routing->hooks, &none, sizeof none) != 0;
-}
-
 static void derive_router(Sim *sim)
 {
     const SimRouter *router = &sim->config.router;
@@ -95,10 +88,7 @@ static void derive_router(Sim *sim)
                      !router->vc_needs_credit && !router->speculative && sim->vc_delay == 1 &&
                      !sim->config.routing->adaptive_sets;
     const Stream *stream = sim->config.classes[0].stream;
-    uint32_t longest = stream ? stream_facts(stream).longest_packet : 0;
-    sim->mostly_heads = longest == 1;
-    sim->early_credits = sim->plain_vcs && sim->switch_delay == 1 && longest < router->buffer &&
-                         !sees_routers(sim->config.routing);
+    sim->mostly_heads = stream && stream_facts(stream).longest_packet == 1;
     sim->delivers_elsewhere = router->ideal || sim->topology->descriptor->injection;
 }
 
@@ -112,4 +102,22 @@ void derive_rules(Sim *sim)
     derive_kinds(sim);
     derive_routing(sim);
     derive_router(sim);
+}
+
+static bool sees_routers(const weft_routing *routing)
+{
+    const weft_routing_hooks none = {0};
+    return routing->descriptor->plan || routing->descriptor->choose ||
+           memcmp(&routing->hooks, &none, sizeof none) != 0;
+}
+
+/* It is safe if a VC spends at most a credit a cycle, a credit leaves in the cycle of its grant,
+   and nothing asks how many there are. It pays if packets fit their buffers. */
+bool credits_can_come_early(const Sim *sim)
+{
+    const SimConfig *config = &sim->config;
+    const Stream *stream = config->classes[0].stream;
+    bool safe = !sim->paced && !sim->watched && !config->router.ideal && sim->switch_delay == 1 &&
+                sim->plain_vcs && !sees_routers(config->routing);
+    return safe && (!stream || stream_facts(stream).longest_packet < config->router.buffer);
 }

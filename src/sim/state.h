@@ -185,7 +185,7 @@ typedef struct Worker {
     bool failed;
 
     VcList winners, granted;
-    InputVc **heads;
+    InputVc **winning_heads;
     Clash *clashes;
     OutputVc **refilled;
     RequestList speculating;

@@ -1,8 +1,8 @@
 /* Switch allocation in one pass, with no priority, speculation, holding or extra crossbar ports.
-   One side of the crossbar picks among its bids, then the other among what is left. */
+   One side of the crossbar picks among its bids, then the other among what is left. The ideal
+   router has no crossbar, so its bids meet once, at their channel. */
 #include "sim/stages.h"
 
-/* The ideal router has no crossbar, so its bids meet only at their channel. */
 typedef enum Side { AT_INPUT, AT_OUTPUT, AT_CHANNEL } Side;
 
 /* An input goes round its outputs and an output round its inputs; then come the input's VCs.

@@ -192,9 +192,9 @@ HOT uint64_t pace_flit(Pace *pace, uint64_t ready)
 }
 
 /* ---- Claims ----
-   In a round of arbitration, the first to want a port writes there its position in the list of
-   winners, and only a rival who finds that needs to compare. Positions count on from a base that
-   only grows, so old claims need no clearing. */
+   In a round of arbitration, a bid writes its position in a list into the port that it wants, and
+   only a rival who finds one there needs to compare. Positions count on from a base that only
+   grows, so old claims need no clearing. */
 
 void clear_claims(Tile *tile);
 

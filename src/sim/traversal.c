@@ -224,7 +224,9 @@ HOT InputVc **move_alike(const Crossing *crossing, InputVc **movers, InputVc **e
     VcList *ready = &crossing->tile->ready;
     InputVc **still_ready = ready->items + ready->count;
     for (; movers < end; movers++) {
-        InputVc *vc = *tails = *still_ready = *movers;
+        /* Both lists take the VC now, and keep it below if it belongs there. */
+        InputVc *vc = *movers;
+        *tails = *still_ready = vc;
         OutputVc *output = output_of(vc);
         uint64_t departure = leave_buffer(crossing, vc, output);
         if (heads)
@@ -239,18 +241,20 @@ HOT InputVc **move_alike(const Crossing *crossing, InputVc **movers, InputVc **e
     return tails;
 }
 
+/* The winners' list is reused as it is read: first for the flits behind heads, then for tails. */
 HOT void move_sorted(const Crossing *crossing, InputVc **winners, InputVc **end)
 {
-    InputVc **heads = crossing->worker->heads, **bodies = winners;
+    InputVc **heads = crossing->worker->winning_heads, **bodies = winners, **tails = winners;
     size_t count = (size_t)(end - winners), head_count = 0;
     for (size_t i = 0; i < count; i++) {
-        InputVc *vc = heads[head_count] = bodies[i - head_count] = winners[i];
+        InputVc *vc = winners[i];
+        heads[head_count] = bodies[i - head_count] = vc;
         head_count += vc->unsent == 0;
     }
-    InputVc **tails_end = move_alike(crossing, bodies, end - head_count, false, winners);
+    InputVc **tails_end = move_alike(crossing, bodies, end - head_count, false, tails);
     tails_end = move_alike(crossing, heads, heads + head_count, true, tails_end);
-    for (InputVc **tail = winners; tail < tails_end; tail++)
-        finish_packet(crossing, *tail, crossing->flits_ready);
+    for (; tails < tails_end; tails++)
+        finish_packet(crossing, *tails, crossing->flits_ready);
 }
 
 /* Out of line, or the compiler keeps the parts of these sums in registers that the loops need. */

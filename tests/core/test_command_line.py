@@ -93,11 +93,21 @@ class Stored(WeftCase):
                               ("sweep-1-classes.json", classes)):
             old = (STORED / name).read_text()
             path = self.write(name, old)
-            self.assertIn("points from weft 0.1.0", self.weft(f"sweep {options} -o", path).stderr)
+            for _ in range(2):
+                done = self.weft(f"sweep {options} -o", path)
+                self.assertIn("points from weft 0.1.0", done.stderr)
             self.assertEqual(json.loads(path.read_text())["curves"][0]["points"],
                              json.loads(old)["curves"][0]["points"])
         self.write("other.json", old)
         self.refused(f"sweep {classes} --priority none -o other.json", "another --priority")
+
+    def test_a_sweep_from_before_an_option_resumes_only_with_its_default(self):
+        old = json.loads((STORED / "sweep-1.json").read_text())
+        del old["config"]["speedup"], old["config"]["hold-switch"]
+        path = self.write("old.json", json.dumps(old))
+        self.refused(f"sweep {STORED}/sweep-1.json --speedup 2 -o {path}", "another --speedup")
+        self.weft(f"sweep {STORED}/sweep-1.json -o {path}")
+        self.assertEqual(json.loads(path.read_text())["host"]["resumed_points"], 2)
 
     def test_a_fit_keeps_every_field(self):
         times = self.write("times", "".join(f"{i // 50 * 1000 + i % 50}\n" for i in range(5000)))

@@ -43,10 +43,11 @@ typedef struct Trip {
     uint32_t due;    /* when it would be measured if it met only the queues that its source knows */
     uint32_t return_time; /* of an ack; 0 if nothing is learned from this packet */
     /* If the path not taken shares the first link: where it would head from the second router,
-       when it would be routed there, and its hops. */
+       when it would be routed there, and its hops; else 0 hops. The packet's `detoured` tells
+       which path it took. */
     uint32_t other_target, second_due;
-    uint8_t other_hops : 7;
-    bool other_waits : 1; /* the delay up to the second router counts for it */
+    uint8_t other_hops : 7; /* two legs in WEFT_MAX_DIMENSIONS fit */
+    bool other_waits : 1;   /* the delay up to the second router counts for it */
     uint8_t detour_port;
     Residual other_residual;
 } Trip;

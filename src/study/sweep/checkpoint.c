@@ -16,13 +16,22 @@ static bool text_is(const json_t *document, const char *path, const char *expect
     return text && strcmp(text, expected) == 0;
 }
 
+static bool is_default(const weft_option *option, const json_t *value)
+{
+    char number[REAL_TEXT_SIZE];
+    const char *text = json_scalar_text(value, number);
+    return text && option->value.fallback && strcmp(text, option->value.fallback) == 0;
+}
+
+/* An option that a later version added is missing from the file, which then ran with its default.
+ */
 static const char *first_difference(const json_t *saved, const json_t *config)
 {
     const weft_option *option;
     for (size_t i = 0; (option = weft_option_at(i, NULL)); i++) {
         const json_t *then = json_object_get(saved, option->value.name);
         const json_t *now = json_object_get(config, option->value.name);
-        if ((then || now) && !json_equal(then, now))
+        if (then ? !json_equal(then, now) : now && !is_default(option, now))
             return option->value.name;
     }
     return NULL;
@@ -30,7 +39,7 @@ static const char *first_difference(const json_t *saved, const json_t *config)
 
 /* Version 0.1.0 recorded the default --priority where classes overruled it; its points have the
    one that they ran with. */
-static bool mend_priority(const json_t *saved, const Curves *curves)
+static bool mend_priority(json_t *saved, const Curves *curves)
 {
     json_t *config = json_object_get(saved, "config");
     if (!text_is(saved, "host.version", "0.1.0") || !json_object_get(config, "class") ||
@@ -51,8 +60,6 @@ static weft_status check_origin(const char *path, const json_t *saved, const Cur
 {
     if (!text_is(saved, "format", "weft-sweep/1"))
         return BAD_INPUT(error, "%s exists and is not from this sweep; " ADVICE, path);
-    if (!mend_priority(saved, curves))
-        return NO_MEMORY(error);
     const char *option = first_difference(json_object_get(saved, "config"), curves->config);
     if (option)
         return BAD_INPUT(error, "%s is from a different sweep, with another --%s; " ADVICE, path,
@@ -75,7 +82,9 @@ weft_status checkpoint_load(const char *path, const Curves *curves, json_t **sav
     weft_status status = weft_result_load(path, &result, error);
     if (status != WEFT_OK && status != WEFT_BAD_INPUT)
         return status;
-    status = check_origin(path, result ? result->document : NULL, curves, error);
+    json_t *document = result ? result->document : NULL;
+    status = mend_priority(document, curves) ? check_origin(path, document, curves, error)
+                                             : NO_MEMORY(error);
     if (status == WEFT_OK && result)
         *saved = json_incref(result->document);
     weft_result_destroy(result);

@@ -14,6 +14,7 @@
 /* The plans ask for the same loads as before, so they are simply played again. */
 static weft_status resume(Sweep *sweep, const json_t *saved, weft_error *error)
 {
+    const char *other_version = NULL;
     for (size_t curve = 0; curve < sweep->curves.count; curve++) {
         Plan *plan = &sweep->curves.list[curve].plan;
         for (size_t i = 0; i < plan->count;) {
@@ -23,9 +24,16 @@ static weft_status resume(Sweep *sweep, const json_t *saved, weft_error *error)
             if (point)
                 TRY(plan_record(plan, load, point, error));
             sweep->resumed += point != NULL;
+            const char *version = text_or(point, "host.version", weft_version());
+            other_version = strcmp(version, weft_version()) != 0 ? version : other_version;
             i = plan->count == planned ? i + 1 : 0;
         }
     }
+    if (other_version)
+        monitor_warn(sweep->monitor,
+                     "%s keeps points from weft %.20s, which this version may compute "
+                     "differently; remove it to run them again",
+                     sweep->checkpoint, other_version);
     return WEFT_OK;
 }
 
@@ -40,12 +48,6 @@ weft_status sweep_open(const weft_context *context, const weft_options *options,
     json_t *saved;
     TRY(checkpoint_load(checkpoint, &sweep->curves, &saved, error));
     weft_status status = resume(sweep, saved, error);
-    const char *version = json_string_value(json_at(saved, "host.version"));
-    if (sweep->resumed && version && strcmp(version, weft_version()) != 0)
-        monitor_warn(monitor,
-                     "%s keeps points from weft %.20s, which this version may compute "
-                     "differently; remove it to run them again",
-                     checkpoint, version);
     json_decref(saved);
     return status;
 }
