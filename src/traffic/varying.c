@@ -9,6 +9,8 @@
 
 #include <stdlib.h>
 
+enum { LONG_PHASE = 100 }; /* times what the chain takes to forget its state */
+
 /* The `own` part of a cursor. */
 typedef struct Position {
     double stay; /* cycles until the state changes */
@@ -140,6 +142,10 @@ static Stride plan_stride(const Walk *walk)
     if (settling > 0 && ceiling * settling < 1)
         return (Stride){mean_wait(arrivals, ceiling), period > 0 ? INFINITY : phase_left, ceiling,
                         true};
+    /* One phase of a period may be long and nearly silent though the others are busy. */
+    double own_ceiling = scale * stream->peak_rate, forgotten = arrivals->forgotten;
+    if (forgotten > 0 && own_ceiling * forgotten < 1 && phase_left > LONG_PHASE * forgotten)
+        return (Stride){mean_wait(arrivals, own_ceiling), phase_left, own_ceiling, true};
     double mean = scale == 1 ? stream->mean_gaps[walk->at.state]
                              : mean_wait(arrivals, scale * arrivals->rates[walk->at.state]);
     bool ends_phase = phase_left <= walk->at.stay;

@@ -305,6 +305,10 @@ static void phases_change_load_and_pattern_on_their_cycle(void **state)
     check_counts(0, 30000000000, 3, 1);
     OPEN(MANY "injection=poisson load=1 phases=5=@1e-10");
     check_counts(0, 30000000000, 8, 1);
+    /* Bursty sources leap a long, nearly silent phase too, and are back at its end. */
+    OPEN(MANY "injection=onoff load=0.2 phases=50=@2e-10 period=15000000050");
+    check_counts(50, 15000000050, 3, 1);
+    ASSERT_NEAR(count_packets(15000000050, 15000000100).mean, 10, 0.5);
 
     OPEN("traffic=half load=1 packet-size=1 phases=3=hotspot:5,6,weights=1,0,7=bitcomp@1");
     assert_int_equal(stream_facts(bench.stream).senders, ENDPOINTS);
