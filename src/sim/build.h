@@ -16,6 +16,7 @@ typedef struct LinkSurvey {
     uint64_t longest_delay;
     uint64_t shortest_cut; /* the least latency between tiles */
     uint64_t router_links, slow_links;
+    uint64_t links_within_a_colour; /* between two tiles */
 } LinkSurvey;
 
 /* Counts a tile's blocks and sources. False if they are more than its ids can name. */

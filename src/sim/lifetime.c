@@ -128,7 +128,17 @@ static Warming warming_of(const Sim *sim)
     return sim->partition.tiles > 1 && bytes > CACHED_BYTES ? WARM_WINDOWS : WARM_NOTHING;
 }
 
-static void apply_survey(Sim *sim, LinkSurvey survey)
+/* Every event between tiles must change colour, and half the tiles must keep the threads busy. */
+static bool can_leapfrog(const Sim *sim, const LinkSurvey *survey, uint32_t threads)
+{
+    enum { TILES_A_THREAD = 12 };
+    const weft_routing *routing = sim->config.routing;
+    return survey->links_within_a_colour == 0 && !sim->delivers_elsewhere &&
+           !routing->notice_delay && !routing->snapshot_period &&
+           sim->window_length < LONG_WINDOW && sim->tile_count >= TILES_A_THREAD * threads;
+}
+
+static void apply_survey(Sim *sim, LinkSurvey survey, uint32_t threads)
 {
     ranks_reduce(sim, &survey.longest_delay, 1, WEFT_MOST);
     ranks_reduce(sim, &survey.shortest_cut, 1, WEFT_LEAST);
@@ -138,6 +148,7 @@ static void apply_survey(Sim *sim, LinkSurvey survey)
     sim->slow_links = survey.slow_links > 0;
     sim->window_length = window_length(sim, survey.shortest_cut);
     sim->warming = warming_of(sim);
+    sim->leapfrogs = ranks_agree(sim, can_leapfrog(sim, &survey, threads));
     sim->longest_delay =
         (uint32_t)survey.longest_delay + sim->switch_delay + sim->config.router.crossbar_delay;
     sim->paced |= sim->slow_links || sim->longest_delay >= LARGEST_WHEEL;
@@ -183,7 +194,7 @@ static weft_status build(Sim *sim, weft_error *error)
     if (!ranks_agree(sim, partition_build(sim->topology, division.tile_routers, &sim->partition) &&
                               size_tiles(sim) && wire_tiles(sim, &survey)))
         return NO_MEMORY(error);
-    apply_survey(sim, survey);
+    apply_survey(sim, survey, division.threads);
     if (sim->slow_links && sim->config.router.ideal)
         return BAD_INPUT(error, "--router: the ideal router needs links that carry a flit a cycle; "
                                 "use the pipelined one");

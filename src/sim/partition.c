@@ -86,10 +86,25 @@ Division divide_work(const SimConfig *config)
     return (Division){(uint32_t)threads, (uint32_t)size, (uint32_t)tiles};
 }
 
-/* Blocks as near to cubes as can be, so that the fewest links are cut. */
-static uint32_t cut_grid(const weft_topology *topology, uint32_t tile_routers, Place *places)
+/* Round a ring, a chessboard needs an even number of parts. */
+static uint32_t make_parts_even(const weft_topology *topology, uint32_t *parts, uint32_t tiles)
 {
-    uint32_t dimensions = topology->dimensions, parts[WEFT_MAX_DIMENSIONS] = {0}, tiles = 1;
+    enum { MANY_TILES = 32 };
+    const uint32_t most = tiles >= MANY_TILES ? 2 * tiles : 0;
+    for (uint32_t d = 0; d < topology->dimensions; d++) {
+        uint32_t more = tiles + tiles / parts[d];
+        if (parts[d] > 1 && parts[d] % 2 && parts[d] < topology->sides[d] && more <= most) {
+            parts[d]++;
+            tiles = more;
+        }
+    }
+    return tiles;
+}
+
+/* Blocks as near to cubes as can be, so that the fewest links are cut. */
+static uint32_t cut_grid(const weft_topology *topology, uint32_t tile_routers, Partition *partition)
+{
+    uint32_t dimensions = topology->dimensions, *parts = partition->parts, tiles = 1;
     const uint32_t *sides = topology->sides;
     for (uint32_t d = 0; d < dimensions; d++)
         parts[d] = 1;
@@ -103,6 +118,7 @@ static uint32_t cut_grid(const weft_topology *topology, uint32_t tile_routers, P
         for (uint32_t d = 0; d < dimensions; d++)
             tiles *= parts[d];
     }
+    tiles = make_parts_even(topology, parts, tiles);
     for (uint32_t router = 0; router < topology->routers; router++) {
         uint32_t rest = router, tile = 0, weight = 1;
         for (uint32_t d = 0; d < dimensions; d++) {
@@ -110,7 +126,7 @@ static uint32_t cut_grid(const weft_topology *topology, uint32_t tile_routers, P
             rest /= sides[d];
             weight *= parts[d];
         }
-        places[router].tile = tile;
+        partition->places[router].tile = tile;
     }
     return tiles;
 }
@@ -123,10 +139,11 @@ static bool fills_grid(const weft_topology *topology)
     return topology->dimensions > 0 && points == topology->routers;
 }
 
-static uint32_t cut(const weft_topology *topology, uint32_t tile_routers, Place *places)
+static uint32_t cut(const weft_topology *topology, uint32_t tile_routers, Partition *partition)
 {
+    Place *places = partition->places;
     if (!topology->group_routers && tile_routers < topology->routers)
-        return fills_grid(topology) ? cut_grid(topology, tile_routers, places)
+        return fills_grid(topology) ? cut_grid(topology, tile_routers, partition)
                                     : cut_graph(topology, tile_routers, places);
     for (uint32_t router = 0; router < topology->routers; router++)
         places[router].tile = router / tile_routers;
@@ -140,7 +157,7 @@ bool partition_build(const weft_topology *topology, uint32_t tile_routers, Parti
     Place *places = partition->places;
     if (!partition->routers || !places)
         return false;
-    partition->tiles = cut(topology, tile_routers, places);
+    partition->tiles = cut(topology, tile_routers, partition);
     partition->first = calloc(partition->tiles + 1, sizeof(uint32_t));
     if (partition->tiles == 0 || !partition->first)
         return false;
@@ -151,6 +168,16 @@ bool partition_build(const weft_topology *topology, uint32_t tile_routers, Parti
     for (uint32_t router = 0; router < topology->routers; router++)
         partition->routers[partition->first[places[router].tile] + places[router].index] = router;
     return true;
+}
+
+unsigned tile_colour(const Partition *partition, uint32_t tile)
+{
+    uint32_t steps = 0;
+    for (unsigned d = 0; d < WEFT_MAX_DIMENSIONS && partition->parts[d]; d++) {
+        steps += tile % partition->parts[d];
+        tile /= partition->parts[d];
+    }
+    return (steps + tile) % 2;
 }
 
 void partition_release(Partition *partition)

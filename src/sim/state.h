@@ -120,7 +120,7 @@ typedef struct Tile {
     uint32_t source_count;
     uint32_t alarms[ALARM_SLOTS];
 
-    uint32_t id;
+    uint32_t id, colour;
     const uint32_t *routers;
     uint32_t slots; /* routers times subnets */
     uint32_t router_blocks, block_count;
@@ -272,6 +272,7 @@ struct Sim {
     Source *source_memory;
     uint32_t window_length;
     unsigned parity;
+    bool leapfrogs; /* only the tiles whose colour is `parity` run in a window */
     Worker *workers;
     uint32_t worker_count;
     ChunkDepot depot;

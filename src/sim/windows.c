@@ -1,5 +1,8 @@
 /* Time advances in windows no longer than the shortest delay between two tiles, so within one
-   the tiles run in any order and on any thread, with one barrier at its end. */
+   the tiles run in any order and on any thread, with one barrier at its end.
+
+   Where tiles form a chessboard, the colours leapfrog: each in turn runs from a window behind the
+   other to a window ahead, so a tile comes into the cache half as often. */
 #include "core/error.h"
 #include "sim/mail.h"
 #include "sim/ranks.h"
@@ -47,9 +50,12 @@ static void run_tile(Tile *tile, uint64_t end)
     const Sim *sim = tile->sim;
     if (sim->partition.tiles > 1)
         take_inbox(tile, end);
-    if (sim->warming == WARM_WINDOWS && is_busy(tile))
-        warm_window(tile, end);
+    uint64_t warm_until = sim->warming == WARM_WINDOWS ? 0 : end;
     while ((tile->now = earlier_of(next_activity(tile), end)) < end) {
+        if (tile->now >= warm_until) {
+            warm_until = earlier_of(tile->now + sim->window_length, end);
+            warm_window(tile, warm_until);
+        }
         if (RARELY((tile->now & sim->wheel_mask) == 0))
             file_events(tile, &tile->far, UINT32_MAX);
         if (sim->config.router.ideal)
@@ -76,8 +82,10 @@ static void run_tiles(Sim *sim, Worker *worker, uint64_t end)
         for (uint32_t next; (next = atomic_fetch_add_explicit(
                                  &owner->next_tile, 1, memory_order_relaxed)) < owner->end_tile;) {
             Tile *tile = &sim->tiles[next];
+            if (sim->leapfrogs && tile->colour != sim->parity)
+                continue;
             tile->worker = worker;
-            tile->now = sim->now;
+            tile->now = later_of(tile->now, sim->now);
             run_tile(tile, end);
             worker->next_activity = earlier_of(worker->next_activity, next_activity(tile));
         }
@@ -98,6 +106,9 @@ typedef struct Advance {
     Sim *sim;
     uint64_t until, end; /* of the whole advance, and of this window */
     bool finished, failed;
+    /* In leapfrog: the other colour is behind; or is catching up, and the first's next activity. */
+    bool ahead, catching_up;
+    uint64_t leader_activity;
     _Alignas(64) atomic_uint arrived;
     _Alignas(64) atomic_uint released;
 } Advance;
@@ -106,7 +117,9 @@ static void open_window(Advance *advance)
 {
     Sim *sim = advance->sim;
     uint64_t period = sim->config.routing->snapshot_period;
-    advance->end = earlier_of(advance->until, sim->now + sim->window_length);
+    if (!advance->catching_up)
+        advance->end = earlier_of(advance->until,
+                                  (advance->ahead ? advance->end : sim->now) + sim->window_length);
     if (period)
         advance->end = earlier_of(advance->end, (sim->now / period + 1) * period);
     /* Ranks join their parts of a snapshot by adding them, so the rest must be zero. */
@@ -132,6 +145,20 @@ static uint64_t next_window_start(const Advance *advance, uint64_t next_activity
     return snapshot > advance->end ? snapshot - 1 : start;
 }
 
+/* Whether both colours are at the window's end, as they must be to stop or to skip idle time. */
+static bool colours_meet(Advance *advance, uint64_t *next_activity)
+{
+    if (advance->catching_up) {
+        advance->ahead = advance->catching_up = false;
+        *next_activity = earlier_of(*next_activity, advance->leader_activity);
+        return true;
+    }
+    advance->ahead = true;
+    advance->catching_up = advance->end == advance->until || *next_activity > advance->end;
+    advance->leader_activity = *next_activity;
+    return false;
+}
+
 static void close_window(Advance *advance)
 {
     Sim *sim = advance->sim;
@@ -141,6 +168,8 @@ static void close_window(Advance *advance)
         outcome.failed |= sim->workers[i].failed;
     }
     outcome = mail_exchange(sim, outcome);
+    if (sim->leapfrogs && !outcome.failed && !colours_meet(advance, &outcome.next_activity))
+        return;
     uint64_t period = sim->config.routing->snapshot_period;
     if (period && advance->end % period == 0)
         ranks_reduce(sim, (void *)sim->snapshots[advance->end / period % 2], sim->snapshot_words,

@@ -50,8 +50,11 @@ static void connect_output(Tile *tile, Port *port, weft_link link, Address far_e
     for (uint32_t i = 0; i < router->vcs; i++)
         port->vcs[i].output.credits = (uint16_t)buffer;
     survey->slow_links += link.rate < 1;
-    if (port->downstream_tile != THIS_TILE)
-        survey->shortest_cut = earlier_of(survey->shortest_cut, link.latency);
+    if (port->downstream_tile == THIS_TILE)
+        return;
+    survey->shortest_cut = earlier_of(survey->shortest_cut, link.latency);
+    survey->links_within_a_colour +=
+        tile_colour(&tile->sim->partition, far_end.tile) == tile->colour;
 }
 
 static void connect_sink(Tile *tile, Port *port, weft_link link, LinkSurvey *survey)
@@ -132,6 +135,7 @@ bool size_tile(Tile *tile)
     tile->block_count = (uint32_t)blocks;
     tile->source_count = (uint32_t)endpoints * sim->config.class_count;
     tile->claim_base = 1;
+    tile->colour = tile_colour(partition, tile->id);
     return true;
 }
 

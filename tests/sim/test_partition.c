@@ -1,6 +1,7 @@
 /* No result may depend on how the network is cut, nor on how many threads run it. */
 #include "core/error.h"
 #include "sim/partition.h"
+#include "sim/state.h"
 #include "support/sim_case.h"
 #include "support/testing.h"
 
@@ -247,6 +248,42 @@ static void warming_the_tiles_of_a_large_network_changes_nothing(void **state)
     }
 }
 
+static bool leapfrogs(SimConfig config, uint32_t threads, uint32_t tile_routers)
+{
+    weft_error error;
+    Sim *sim;
+    config.threads = threads;
+    config.tile_routers = tile_routers;
+    ASSERT_OK(sim_create(&config, &sim, &error));
+    bool does = sim->leapfrogs;
+    sim_destroy(sim);
+    return does;
+}
+
+static void the_colours_of_a_chessboard_leapfrog_and_change_nothing(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *options;
+        uint64_t cycles;
+        bool chessboard;
+    } cases[] = {
+        {"topology=torus:14x14 load=0.3", 151, true},
+        {"topology=torus:14x14 load=0.0002 link-latency=5", 20011, true}, /* mostly idle */
+        {"topology=mesh:13x15 routing=duato load=1 link-latency=30", 400, true},
+        {"topology=hypercube:8 load=0.4", 80, true},
+        {"topology=torus:15x15 load=0.3", 100, false},
+        {"topology=hyperx:14x14 load=0.3", 50, false},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        SimCase test = sim_case_create(options_from("%s", cases[i].options));
+        assert_int_equal(leapfrogs(test.config, 1, 1), cases[i].chessboard);
+        assert_true(!cases[i].chessboard || leapfrogs(test.config, 2, 5));
+        assert_cut_changes_nothing(test.config, cases[i].cycles, cases[i].options);
+        sim_case_destroy(&test);
+    }
+}
+
 static void a_graph_is_cut_along_its_long_links(void **state)
 {
     (void)state;
@@ -287,6 +324,7 @@ int main(void)
         cmocka_unit_test(vc_occupancy_is_the_same_however_cut),
         cmocka_unit_test(hundreds_of_tiles_with_long_links_change_nothing),
         cmocka_unit_test(warming_the_tiles_of_a_large_network_changes_nothing),
+        cmocka_unit_test(the_colours_of_a_chessboard_leapfrog_and_change_nothing),
         cmocka_unit_test(a_graph_is_cut_along_its_long_links),
         cmocka_unit_test(a_grid_is_cut_into_equal_blocks),
     };
