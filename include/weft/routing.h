@@ -165,6 +165,11 @@ struct weft_routing {
     uint32_t wire_history, occupancy_history; /* cycles of each output's past to keep; see below */
 
     void *data; /* the routing's own */
+
+    /* Optional: a packet has left its source for `router`, and its target is its destination's
+       router. It may only prefetch what `plan` will read, for calls come in no fixed order. */
+    void (*foresee)(const weft_routing *routing, const weft_router *router,
+                    const weft_packet *packet);
 };
 
 /* Credits in use on an output: over all its VCs, and over those of one set. */

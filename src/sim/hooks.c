@@ -66,6 +66,14 @@ static void announce_packet(Tile *tile, PacketHook *hook, InputVc *vc, const Por
          port_of(vc, tile->sim->block_mask)->index, output->index);
 }
 
+void announce_launch(Tile *tile, const Port *endpoint_port, const weft_packet *packet)
+{
+    const weft_routing *routing = tile->sim->config.routing;
+    uint32_t input = partner_id(&endpoint_port->vcs[0].output, endpoint_port->to_downstream);
+    weft_router view = view_around(tile, port_of(tile->blocks + input, tile->sim->block_mask));
+    routing->foresee(routing, &view, packet);
+}
+
 void announce_head(Tile *tile, InputVc *vc, const Port *output)
 {
     announce_packet(tile, tile->sim->config.routing->hooks.head_routed, vc, output);

@@ -70,8 +70,6 @@ Division divide_work(const SimConfig *config)
     if (size == 0) {
         bool long_window = likely_window(config->routing) >= LONG_WINDOW;
         size = (long_window ? TILE_PORTS_LONG_WINDOW : TILE_PORTS) / router_ports;
-        /* A routing's own state shares the cache. */
-        size /= long_window && config->routing->packet_bytes ? 2 : 1;
         if (!long_window && routers * router_ports <= UNCUT_PORTS)
             size = routers;
         size = clamp(size, 1, divide_up(routers, pieces));

@@ -107,7 +107,7 @@ void derive_rules(Sim *sim)
 static bool sees_routers(const weft_routing *routing)
 {
     const weft_routing_hooks none = {0};
-    return routing->descriptor->plan || routing->descriptor->choose ||
+    return routing->foresee || routing->descriptor->plan || routing->descriptor->choose ||
            memcmp(&routing->hooks, &none, sizeof none) != 0;
 }
 

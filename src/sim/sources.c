@@ -209,6 +209,8 @@ void launch_packet(Tile *tile, Source *source, weft_packet *copy)
             memcpy((char *)copy + sim->tag_offset, &exchange_of(tile, source)->tag,
                    sizeof(uint64_t));
     }
+    if (RARELY(sim->config.routing->foresee))
+        announce_launch(tile, source->port, copy);
     count_packet(&tile->worker->counts[source->traffic_class].injected, copy);
     if (sim->window.open)
         count_packet(&source->injected, copy);

@@ -114,6 +114,7 @@ void deliver_packets(Tile *tile, Bag *bag, uint64_t arrival);
 
 /* hooks.c */
 void run_opening_hooks(Tile *tile, Slot *slot);
+void announce_launch(Tile *tile, const Port *endpoint_port, const weft_packet *packet);
 void announce_head(Tile *tile, InputVc *vc, const Port *output);
 void announce_tail(Tile *tile, InputVc *vc, const Port *output);
 

@@ -183,6 +183,35 @@ static void skipping_idle_time_changes_nothing(void **state)
     sim_case_destroy(&test);
 }
 
+static uint32_t foreseen;
+
+static void count_foreseen(const weft_routing *routing, const weft_router *router,
+                           const weft_packet *packet)
+{
+    foreseen += router->id == packet->source / routing->topology->concentration &&
+                packet->target == packet->destination / routing->topology->concentration;
+}
+
+static void each_packet_is_foreseen_once_at_its_first_router(void **state)
+{
+    (void)state;
+    for (int ideal = 0; ideal < 2; ideal++) {
+        weft_error error;
+        Sim *sim;
+        SimCase test = sim_case_create(options_from("topology=mesh:4x3,c=2 load=0.2"));
+        test.routing->foresee = count_foreseen;
+        test.config.router.ideal = ideal;
+        test.config.tile_routers = 4;
+        foreseen = 0;
+        ASSERT_OK(sim_create(&test.config, &sim, &error));
+        ASSERT_OK(sim_advance(sim, 200, &error));
+        assert_true(foreseen > 100);
+        assert_int_equal(foreseen, sim_tally(sim, 0).injected.packets);
+        sim_destroy(sim);
+        sim_case_destroy(&test);
+    }
+}
+
 static void replies_on_subnets_are_the_same_however_cut(void **state)
 {
     (void)state;
@@ -320,6 +349,7 @@ int main(void)
         cmocka_unit_test(every_routing_is_the_same_however_cut),
         cmocka_unit_test(hooks_come_in_a_fixed_order),
         cmocka_unit_test(skipping_idle_time_changes_nothing),
+        cmocka_unit_test(each_packet_is_foreseen_once_at_its_first_router),
         cmocka_unit_test(replies_on_subnets_are_the_same_however_cut),
         cmocka_unit_test(vc_occupancy_is_the_same_however_cut),
         cmocka_unit_test(hundreds_of_tiles_with_long_links_change_nothing),

@@ -178,19 +178,28 @@ static void start_trip(const weft_routing *routing, const weft_router *router, w
         note_other_path(routing, router, choice, decision, trip);
 }
 
+/* A destination's records are rarely in the cache. Which detour's will be needed is not yet known.
+ */
+static void foresee(const weft_routing *routing, const weft_router *router,
+                    const weft_packet *packet)
+{
+    const Dgb *self = routing->data;
+    const DgbRouter *state = router->data;
+    table_prefetch(&state->records, self->records, (uint64_t)packet->target * self->record_keys,
+                   self->record_keys);
+}
+
 static void plan(const weft_routing *routing, weft_router *router, weft_packet *packet)
 {
     const Dgb *self = routing->data;
     if (same_group(network_of(routing), router->id, packet->target))
         return;
     Decision decision = {.destination = packet->target};
-    /* The records are rarely in the cache, and there is other work to do while they come. */
     Records records = {.minimal = minimal_record(self, router, decision.destination)};
-    __builtin_prefetch(records.minimal);
     Choice choice = {.minimal = minimal_path(routing, router, packet)};
     if (draw_detour(routing, router, packet, &choice))
         records.detour = detour_record(self, router, decision.destination, choice.detour.port);
-    __builtin_prefetch(records.detour);
+    __builtin_prefetch(records.detour); /* in a long row, `foresee` did not reach it */
     if (!records.minimal)
         return;
     View minimal_view = view_of(routing, router, &choice.minimal);
@@ -339,6 +348,7 @@ static weft_status create(weft_routing *routing, const weft_arguments *arguments
     routing->packet_bytes = sizeof(Trip) + (self->times_tails ? sizeof(Decision) : 0);
     routing->router_bytes = sizeof(DgbRouter);
     routing->hooks.head_routed = head_routed;
+    routing->foresee = foresee;
     routing->hooks.tail_left = self->times_tails ? tail_left : NULL;
     if (self->feedback == FEEDBACK_PIGGYBACK) {
         routing->hooks.head_routed = loaded_head_routed;

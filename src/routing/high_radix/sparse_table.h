@@ -87,6 +87,22 @@ OUT_OF_LINE static void *table_hashed_record(weft_router *router, SparseTable *t
     return node->record;
 }
 
+/* Asks for `count` records from `key` on, or the first few lines of them, if they are in an array.
+   Unless it is inlined first, GCC drops the call as having no effect. */
+static IN_LINE void table_prefetch(const SparseTable *table, TableShape shape, uint64_t key,
+                                   size_t count)
+{
+    enum { LINE = 64, MOST_BYTES = 4 * LINE };
+    if (!table->dense)
+        return;
+    const char *first = table->dense + key * shape.record_bytes;
+    size_t bytes =
+        count * shape.record_bytes < MOST_BYTES ? count * shape.record_bytes : MOST_BYTES;
+    for (size_t i = 0; i < bytes; i += LINE)
+        __builtin_prefetch(first + i);
+    __builtin_prefetch(first + bytes - 1);
+}
+
 /* NULL if memory runs out, which fails the run. */
 static inline void *table_record(weft_router *router, SparseTable *table, TableShape shape,
                                  uint64_t key)
