@@ -22,6 +22,8 @@ CASES = {
     "one-way links": f"--topology fly:k=3,n=3 --load 0.3 --speedup 1.6 --vc-occupancy {SHORT}",
     "ideal router": f"--topology torus:4x4 --router ideal --routing duato --load 0.3 {SHORT} "
                     "--injection mmpp:ratio=2,burst=20",
+    "tiles that leapfrog":
+        "--topology torus:30x30x30 --load 0.01 --warmup 10 --cycles 51 --no-drain",
     "faults": f"--topology hyperx:4x4,c=2 --faults links=3 --load 0.2 {SHORT}",
 }
 
