@@ -59,7 +59,7 @@ Division divide_work(const SimConfig *config)
     uint64_t router_ports = (uint64_t)topology->radix * config->subnets;
     uint64_t cores = (uint64_t)omp_get_num_procs(), threads = config->threads;
     /* Every rank must make the same cut, whatever cores it has. */
-    uint64_t pieces = ranks * (threads ? threads : 1);
+    uint64_t pieces = ranks * clamp(threads, 1, config->cluster ? UINT32_MAX : cores);
     if (threads == 0) {
         uint64_t share = cores / (config->cluster ? config->cluster->ranks_here : 1);
         threads = clamp(routers * router_ports / ranks / PORTS_A_THREAD, 1,

@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-enum { LONG_PHASE = 100 }; /* times what the chain takes to forget its state */
+enum { MANY = 100 }; /* periods, or times that the chain takes to forget its state */
 
 /* The `own` part of a cursor. */
 typedef struct Position {
@@ -130,22 +130,42 @@ typedef struct Stride {
     bool ends_phase;
 } Stride;
 
+/* The most that a phase makes of `rate`; with a period, any phase. Exact only below `enough`. */
+static double highest_rate(const Walk *walk, double rate, double enough)
+{
+    const TrafficPhases *phases = &walk->stream->phases;
+    double highest = rate_scale(walk, walk->at.phase) * rate;
+    for (size_t i = 0; phases->period && i < phases->count && highest < enough; i++)
+        highest = fmax(highest, rate_scale(walk, i) * rate);
+    return highest;
+}
+
+static Stride leap(const Walk *walk, double ceiling, double span, bool ends_phase)
+{
+    return (Stride){mean_wait(&walk->stream->arrivals, ceiling), span, ceiling, ends_phase};
+}
+
 static Stride plan_stride(const Walk *walk)
 {
     const Stream *stream = walk->stream;
     const Arrivals *arrivals = &stream->arrivals;
-    double period = (double)stream->phases.period, scale = rate_scale(walk, walk->at.phase);
-    double ceiling = scale * stream->peak_rate, settling = arrivals->forgotten + period;
-    for (size_t i = 0; period > 0 && i < stream->phases.count && ceiling * settling < 1; i++)
-        ceiling = fmax(ceiling, rate_scale(walk, i) * stream->peak_rate);
-    double phase_left = (double)(walk->at.phase_end - walk->cycle) - walk->fraction;
-    if (settling > 0 && ceiling * settling < 1)
-        return (Stride){mean_wait(arrivals, ceiling), period > 0 ? INFINITY : phase_left, ceiling,
-                        true};
-    /* One phase of a period may be long and nearly silent though the others are busy. */
-    double own_ceiling = scale * stream->peak_rate, forgotten = arrivals->forgotten;
-    if (forgotten > 0 && own_ceiling * forgotten < 1 && phase_left > LONG_PHASE * forgotten)
-        return (Stride){mean_wait(arrivals, own_ceiling), phase_left, own_ceiling, true};
+    const double period = (double)stream->phases.period, forgotten = arrivals->forgotten;
+    const double scale = rate_scale(walk, walk->at.phase), settling = forgotten + period;
+    const double phase_left = (double)(walk->at.phase_end - walk->cycle) - walk->fraction;
+    /* Over states and periods alike. */
+    double ceiling = settling > 0 ? highest_rate(walk, stream->peak_rate, 1 / settling) : 0;
+    if (settling > 0 && ceiling < 1 / settling)
+        return leap(walk, ceiling, period > 0 ? INFINITY : phase_left, true);
+    /* Over the states in one long and quiet phase. */
+    ceiling = scale * stream->peak_rate;
+    if (forgotten > 0 && ceiling * forgotten < 1 && phase_left > MANY * forgotten)
+        return leap(walk, ceiling, phase_left, true);
+    /* Over the periods in one long and quiet state. */
+    if (period > 0 && walk->at.stay > MANY * period) {
+        ceiling = highest_rate(walk, arrivals->rates[walk->at.state], 1 / period);
+        if (ceiling < 1 / period)
+            return leap(walk, ceiling, walk->at.stay, false);
+    }
     double mean = scale == 1 ? stream->mean_gaps[walk->at.state]
                              : mean_wait(arrivals, scale * arrivals->rates[walk->at.state]);
     bool ends_phase = phase_left <= walk->at.stay;

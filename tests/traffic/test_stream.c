@@ -309,6 +309,9 @@ static void phases_change_load_and_pattern_on_their_cycle(void **state)
     OPEN(MANY "injection=onoff load=0.2 phases=50=@2e-10 period=15000000050");
     check_counts(50, 15000000050, 3, 1);
     ASSERT_NEAR(count_packets(15000000050, 15000000100).mean, 10, 0.5);
+    /* And the periods in a long, nearly silent state. */
+    OPEN(MANY "injection=mmpp:l1=1,l2=4e-10,s1=1e-6,s2=1e-15 phases=10=tornado period=40");
+    check_counts(0, 7500000000, 3, 1);
 
     OPEN("traffic=half load=1 packet-size=1 phases=3=hotspot:5,6,weights=1,0,7=bitcomp@1");
     assert_int_equal(stream_facts(bench.stream).senders, ENDPOINTS);
