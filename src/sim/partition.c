@@ -77,7 +77,7 @@ Division divide_work(const SimConfig *config)
     size = clamp(size, divide_up(routers, MOST_TILES), routers);
     if (topology->group_routers)
         size = clamp(size - size % topology->group_routers, topology->group_routers, routers);
-    uint64_t tiles = divide_up(routers, size);
+    uint64_t tiles = divide_up(routers, size ? size : 1);
 
     /* More threads than cores would only wait for each other. */
     threads = clamp(threads, 1, clamp(divide_up(tiles, ranks), 1, cores));
